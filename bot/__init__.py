@@ -1,0 +1,1 @@
+"""Kappa Bot: a Telegram bot and a terminal chat over the `kappa` package."""

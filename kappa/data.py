@@ -1,0 +1,234 @@
+"""The three shapes that ratings come in, each validated once."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from kappa.arrays import Ints
+from kappa.errors import DataError
+from kappa.labels import MISSING, Categories, encode
+
+MAX_TOTAL = 10**15  # Below 2**53, so floats hold every count exactly.
+MAX_TABLE_CATEGORIES = 2000
+_MOST_INDEXED_PATTERNS = 1 << 20
+
+
+@dataclass(frozen=True, eq=False, init=False)
+class Table:
+    """Two raters' counts: rows are the first rater's categories, columns the second's.
+
+    >>> Table([[40, 10], [5, 45]], ["yes", "no"]).n
+    100
+    """
+
+    counts: Ints
+    categories: Categories
+    ordered: bool
+    row_totals: tuple[int, ...]
+    column_totals: tuple[int, ...]
+    agreements: int
+    n: int
+
+    def __init__(
+        self, counts: ArrayLike, categories: Sequence[Hashable] | None = None, ordered: bool = True
+    ) -> None:
+        if categories is None and hasattr(counts, "columns"):
+            counts, categories, ordered = _matched_by_name(counts)
+        array = _whole_numbers(counts)
+        # Python integers cannot overflow, and are quicker than numpy on small tables.
+        rows = array.tolist()
+        if len(rows) != len(rows[0]):
+            raise DataError("a table must be square, with the same categories on both sides")
+        if min(map(min, rows)) < 0:
+            raise DataError("counts cannot be negative")
+        row_totals = tuple(map(sum, rows))
+        n = sum(row_totals)
+        if not 0 < n <= MAX_TOTAL:
+            raise DataError(f"a table must hold from 1 to {MAX_TOTAL} items")
+        vars(self).update(
+            counts=array,
+            categories=_names(categories, len(rows)),
+            ordered=ordered,
+            row_totals=row_totals,
+            column_totals=tuple(map(sum, zip(*rows, strict=True))),
+            agreements=sum([row[i] for i, row in enumerate(rows)]),
+            n=n,
+        )
+
+    def ratings(self) -> "Ratings":
+        """The same data as one weighted row per occupied cell."""
+        cells = np.argwhere(self.counts)
+        return Ratings(cells, self.categories, self.ordered, self.counts[self.counts > 0])
+
+
+@dataclass(frozen=True, eq=False)
+class Ratings:
+    """Items × raters, as positions in `categories`; build one with `ratings()`."""
+
+    codes: Ints  # -1 where a rater skipped the item
+    categories: Categories
+    ordered: bool = False
+    frequency: Ints | None = None  # how many items each row stands for
+
+    @property
+    def raters(self) -> int:
+        return int(self.codes.shape[1])
+
+    @property
+    def repeats(self) -> Ints:
+        return np.ones(len(self.codes), np.int64) if self.frequency is None else self.frequency
+
+    @cached_property
+    def patterns(self) -> "Ratings":
+        """The same data with equal rows merged, where few kinds of row are possible."""
+        shape = (len(self.categories) + 1,) * self.raters
+        if shape[0] ** self.raters > min(_MOST_INDEXED_PATTERNS, 64 * len(self.codes)):
+            return self
+        key = np.zeros(len(self.codes), np.intp)
+        for column in self.codes.T:
+            key *= shape[0]
+            key += column
+        key += sum(shape[0] ** power for power in range(self.raters))  # Lifts -1 to 0.
+        frequency = np.bincount(key, self.frequency).astype(np.int64)
+        seen = np.flatnonzero(frequency)
+        codes = np.stack(np.unravel_index(seen, shape), axis=1) - 1
+        return Ratings(codes, self.categories, self.ordered, frequency[seen])
+
+    def select(self, raters: Sequence[int]) -> "Ratings":
+        """Keep only the raters at these positions."""
+        return Ratings(self.codes[:, raters], self.categories, self.ordered, self.frequency)
+
+    def table(self, first: int = 0, second: int = 1) -> Table:
+        """Cross-tabulate two raters over the items that both rated."""
+        pair = self.codes[:, first], self.codes[:, second]
+        return _tabulate(*pair, self.categories, self.ordered, self.frequency)
+
+
+@dataclass(frozen=True, eq=False, init=False)
+class Counts:
+    """Items × categories: how many raters put each item in each category.
+
+    >>> Counts([[3, 0], [1, 2]], ["oak", "elm"]).categories
+    ('oak', 'elm')
+    """
+
+    counts: Ints
+    categories: Categories
+    ordered: bool
+
+    def __init__(
+        self, counts: ArrayLike, categories: Sequence[Hashable] | None = None, ordered: bool = True
+    ) -> None:
+        array = _whole_numbers(counts)
+        if array.min() < 0:
+            raise DataError("counts cannot be negative")
+        names = _names(categories, array.shape[1])
+        vars(self).update(counts=array, categories=names, ordered=ordered)
+
+
+def crosstab(first: Any, second: Any, categories: Sequence[Hashable] | None = None) -> Table:
+    """Count how often each pair of labels occurs: n_ij = #{first = i and second = j}.
+
+    Labels are paired by position. None and NaN are missing, and only complete
+    pairs count. `categories` declares the whole scale, in order; without it,
+    numbers sort as numbers and words have no order.
+
+    >>> crosstab(["y", "y", "n", None], ["y", "n", "n", "y"], ["y", "n"]).counts.tolist()
+    [[1, 1], [0, 1]]
+    """
+    (rows, columns), names, ordered = encode([first, second], categories)
+    table = _tabulate(rows, columns, names, ordered)
+    if categories is not None or table.n == len(rows) or hasattr(first, "cat"):
+        return table
+    # A label seen only beside a gap must not shift the weights or change k.
+    used = np.flatnonzero(np.add(table.row_totals, table.column_totals))
+    return Table(table.counts[np.ix_(used, used)], [names[i] for i in used], ordered)
+
+
+def ratings(rows: Any, categories: Sequence[Hashable] | None = None) -> Ratings:
+    """Code an items × raters array, DataFrame or list of rows; None and NaN are missing.
+
+    >>> ratings([["low", "high"], ["low", None]], ["low", "high"]).codes.tolist()
+    [[0, 1], [0, -1]]
+    """
+    if hasattr(rows, "columns") and hasattr(rows, "items"):
+        columns = [column for _, column in rows.items()]
+    elif isinstance(rows, np.ndarray) and rows.ndim == 2:
+        columns = list(np.asfortranarray(rows).T if type(rows) is np.ndarray else rows.T)
+    else:
+        try:
+            is_flat = isinstance(next(iter(rows), ""), str)
+            columns = [] if is_flat else list(zip(*rows, strict=True))
+        except (TypeError, ValueError) as error:
+            raise DataError("ratings must be rows of equal length, one per item") from error
+    if len(columns) < 2:
+        raise DataError("ratings must be items × raters, with at least two raters")
+    codes, names, ordered = encode(columns, categories)
+    return Ratings(np.stack(codes).T, names, ordered)
+
+
+def as_table(data: Table | ArrayLike) -> Table:
+    return data if isinstance(data, Table) else Table(data)
+
+
+def as_ratings(data: Any, categories: Sequence[Hashable] | None = None) -> Ratings:
+    if isinstance(data, Counts):
+        raise DataError("counts per category do not say which rater gave which rating")
+    if not isinstance(data, Table | Ratings):
+        return ratings(data, categories)
+    if categories is not None:
+        raise DataError("these data already have their categories")
+    return data.ratings() if isinstance(data, Table) else data
+
+
+def _tabulate(
+    rows: Ints, columns: Ints, names: Categories, ordered: bool, frequency: Ints | None = None
+) -> Table:
+    if len(names) > MAX_TABLE_CATEGORIES:
+        raise DataError(f"a table holds at most {MAX_TABLE_CATEGORIES} categories")
+    side = len(names) + 1
+    cell = np.multiply(rows, side, dtype=np.intp)
+    cell += columns
+    cell -= MISSING * (side + 1)  # Gaps land in row and column 0.
+    counts = np.bincount(cell, frequency, side * side).reshape(side, side)[1:, 1:]
+    if not counts.any():
+        raise DataError("no item was rated by both raters")
+    return Table(counts, names, ordered)
+
+
+def _whole_numbers(counts: ArrayLike) -> Ints:
+    try:
+        array = np.array(counts)
+    except ValueError as error:
+        raise DataError("every row of counts must have the same length") from error
+    if array.ndim != 2 or not array.size or array.dtype.kind not in "iuf":
+        raise DataError("counts must be rows of numbers")
+    if array.dtype.kind == "f" and not ((array == array.round()) & (abs(array) < 2**53)).all():
+        raise DataError("counts must be whole numbers")
+    whole = array.astype(np.int64, copy=False)
+    whole.setflags(write=False)
+    return whole
+
+
+def _names(categories: Sequence[Hashable] | None, k: int) -> Categories:
+    if categories is None:
+        return tuple(range(1, k + 1))
+    if len(categories) != k or len(set(categories)) != k:
+        raise DataError(f"{k} different category names are needed")
+    return tuple(categories)
+
+
+def _matched_by_name(frame: Any) -> tuple[ArrayLike, Categories | None, bool]:
+    """A pandas crosstab may lack a row or a column, so position alone would misalign it."""
+    rows, columns = list(frame.index), list(frame.columns)
+    if not set(rows) & set(columns):
+        return frame.to_numpy(), None, True
+    _, names, numeric = encode([rows + columns])
+    if rows == columns:
+        # pandas sorts words alphabetically, which is no order to weight by.
+        return frame.to_numpy(), tuple(rows), numeric or tuple(rows) != names
+    return frame.reindex(index=names, columns=names, fill_value=0).to_numpy(), names, numeric

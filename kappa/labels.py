@@ -1,0 +1,115 @@
+"""Turn labels into integer codes, with -1 for a missing rating."""
+
+import math
+from collections import defaultdict
+from collections.abc import Collection, Hashable, Sequence
+from itertools import count
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kappa.arrays import Ints
+from kappa.errors import DataError
+
+MISSING = -1
+Categories = tuple[Hashable, ...]
+_WIDEST_INDEXED_RANGE = 1 << 16
+
+
+class Encoded(NamedTuple):
+    codes: list[Ints]
+    categories: Categories
+    ordered: bool
+
+
+def encode(columns: Sequence[Any], categories: Sequence[Hashable] | None = None) -> Encoded:
+    """Code every column against one list of categories."""
+    if categories is None:
+        categories = _declared_order(columns[0])
+    factors = [_factorize(column) for column in columns]
+    if len({len(codes) for codes, _ in factors}) > 1:
+        raise DataError("every rater needs one entry per item; use None for a missing rating")
+    used = dict.fromkeys(label for _, labels in factors for label in labels if label is not None)
+    if categories is None:
+        values = numeric_values(used)
+        keys = list(map(str, used)) if values is None else values
+        categories = [label for _, _, label in sorted(zip(keys, count(), used))]
+        ordered = values is not None
+    else:
+        ordered = True
+    position = {label: index for index, label in enumerate(categories)}
+    if len(position) != len(categories):
+        raise DataError("a category is listed twice")
+    if unlisted := [label for label in used if label not in position]:
+        raise DataError(f"{unlisted[0]!r} is not among the categories")
+    recoded = []
+    for codes, labels in factors:
+        lookup = [position.get(label, MISSING) for label in labels]
+        unchanged = lookup == list(range(len(lookup)))
+        recoded.append(codes if unchanged else np.array(lookup, np.intp)[codes])
+    return Encoded(recoded, tuple(categories), ordered)
+
+
+def numeric_values(labels: Collection[Any]) -> list[float] | None:
+    """The labels as numbers, or None if any of them is not one."""
+    try:
+        values = [float(label) for label in labels]
+    except (TypeError, ValueError):
+        return None
+    return values if all(map(math.isfinite, values)) else None
+
+
+def factorize(labels: Collection[Any]) -> tuple[Ints, list[Any]]:
+    """Number the labels in order of first appearance."""
+    seen: defaultdict[Any, int] = defaultdict(count().__next__)
+    codes = np.fromiter(map(seen.__getitem__, labels), np.intp, len(labels))
+    return codes, list(seen)
+
+
+def _factorize(column: Any) -> tuple[Ints, list[Any]]:
+    """Codes and their labels; the label is None where a code is missing or unused."""
+    if isinstance(column, str | bytes | dict | set) or not hasattr(column, "__len__"):
+        raise DataError("ratings must be a list, an array or a Series of labels")
+    if np.ma.isMaskedArray(column):
+        column = column.tolist()
+    elif hasattr(column, "__array__"):
+        array = np.asarray(column)
+        if array.ndim != 1:
+            raise DataError("a rater's labels must be one-dimensional")
+        if array.dtype.kind in "iuf" and len(array):
+            return _factorize_numbers(array)
+        column = array.tolist()
+    try:
+        codes, labels = factorize(column)
+    except TypeError as error:
+        raise DataError("labels must be single values, such as words or numbers") from error
+    return codes, [None if _is_missing(label) else label for label in labels]
+
+
+def _factorize_numbers(array: NDArray[Any]) -> tuple[Ints, list[Any]]:
+    """Whole numbers in a small range are their own codes, which saves a sort."""
+    low, high = np.fmin.reduce(array).item(), np.fmax.reduce(array).item()
+    if high - low < _WIDEST_INDEXED_RANGE and high < 2**53:
+        is_float = array.dtype.kind == "f"
+        filled = np.where(np.isnan(array), np.float64(high + 1), array) if is_float else array
+        codes = filled.astype(np.intp, copy=False)
+        if not is_float or (codes == filled).all():
+            codes = codes - int(low) if low else codes
+            uses = np.bincount(codes).tolist()
+            return codes, [low + i if n and low + i <= high else None for i, n in enumerate(uses)]
+    values, inverse = np.unique(array, return_inverse=True)
+    return inverse, [None if _is_missing(value) else value for value in values.tolist()]
+
+
+def _is_missing(label: Any) -> bool:
+    try:
+        return label is None or bool(label != label)
+    except TypeError:  # pandas.NA refuses to be a truth value.
+        return True
+
+
+def _declared_order(column: Any) -> list[Hashable] | None:
+    """An ordered pandas Categorical brings its own scale."""
+    dtype: Any = getattr(column, "dtype", None)
+    return list(dtype.categories) if getattr(dtype, "ordered", False) else None

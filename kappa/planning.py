@@ -1,0 +1,156 @@
+"""How many items a study needs, and whether two studies' kappas differ."""
+
+import math
+from dataclasses import dataclass
+from statistics import NormalDist
+
+import numpy as np
+
+from kappa.arrays import Floats
+from kappa.distances import Nominal
+from kappa.errors import OptionError, UnreachableError
+from kappa.model import Model, Slots
+from kappa.results import Coefficient, Test
+
+MAX_RATERS = 100
+_score = NormalDist().inv_cdf
+
+
+@dataclass(frozen=True, slots=True)
+class Comparison:
+    difference: float | None
+    standard_error: float | None
+    test: Test
+
+
+def compare(first: Coefficient, second: Coefficient) -> Comparison:
+    """Test two kappas from independent samples: z = (κ₁ − κ₂) / √(se₁² + se₂²).
+
+    Fleiss, Levin and Paik (2003), chapter 18.
+
+    >>> from kappa import cohen
+    >>> round(compare(cohen([[40, 10], [5, 45]]), cohen([[20, 5], [10, 15]])).test.p, 3)
+    0.039
+    """
+    if first.value is None or second.value is None:
+        return Comparison(None, None, Test(None, None))
+    errors = [each.standard_error for each in (first, second) if each.standard_error is not None]
+    difference = first.value - second.value
+    error = math.hypot(*errors) if len(errors) == 2 else None
+    return Comparison(difference, error, Test.normal(difference, error))
+
+
+def size_for_test(
+    null: float,
+    expected: float,
+    prevalence: float,
+    raters: int = 2,
+    alpha: float = 0.05,
+    power: float = 0.8,
+) -> int:
+    """Items needed to tell `expected` from `null` on a yes/no rating, two-sided.
+
+    n = λ / Σ_j (P_j(κ₁) − P_j(κ₀))² / P_j(κ₀), where P_j is the chance of j yeses
+    and λ the χ² noncentrality that gives the power. Donner and Eliasziw (1992).
+
+    >>> size_for_test(null=0.4, expected=0.6, prevalence=0.3)
+    191
+    """
+    from scipy.special import chndtrinc
+
+    _require_power(alpha, power)
+    noncentrality = float(chndtrinc(_score(1 - alpha / 2) ** 2, 1, 1 - power))
+    return math.ceil(noncentrality / _misfit(expected, null, prevalence, raters))
+
+
+def size_for_interval(
+    expected: float,
+    low: float,
+    high: float | None,
+    prevalence: float,
+    raters: int = 2,
+    alpha: float = 0.05,
+) -> int:
+    """Items needed for the interval around `expected` to stay within `low` and `high`.
+
+    n = χ²₁ / Σ_j (P_j(κ) − P_j(limit))² / P_j(limit) at the harder limit; without
+    `high` the interval is one-sided. Rotondi and Donner (2012).
+
+    >>> size_for_interval(expected=0.8, low=0.7, high=0.9, prevalence=0.5)
+    196
+    """
+    _require_shares(alpha=alpha)
+    if not low < expected < (math.inf if high is None else high):
+        raise OptionError("the expected kappa must lie between the limits")
+    limits = [low] if high is None else [low, high]
+    critical = _score(1 - alpha / len(limits)) ** 2
+    return max(math.ceil(critical / _misfit(expected, at, prevalence, raters)) for at in limits)
+
+
+def size_for_margins(
+    null: float,
+    expected: float,
+    rates: tuple[float, float],
+    alpha: float = 0.05,
+    power: float = 0.8,
+    two_sided: bool = True,
+) -> int:
+    """Items needed when two raters say yes at these rates.
+
+    n = ((z_α σ(κ₀) + z_β σ(κ₁)) / (κ₁ − κ₀))², with σ the Fleiss-Cohen-Everitt
+    standard error for one item. Cantor (1996), doi:10.1037/1082-989X.1.2.150.
+
+    >>> size_for_margins(null=0.4, expected=0.7, rates=(0.4, 0.5))
+    62
+    """
+    _require_power(alpha, power)
+    _require_shares(first_rate=rates[0], second_rate=rates[1])
+    if null == expected:
+        raise OptionError("the two kappas must differ")
+    reach = _score(1 - alpha / (1 + two_sided)) * _deviation(null, *rates)
+    reach += _score(power) * _deviation(expected, *rates)
+    return math.ceil((reach / (expected - null)) ** 2)
+
+
+def _misfit(true: float, tested: float, prevalence: float, raters: int) -> float:
+    _require_shares(prevalence=prevalence)
+    if not isinstance(raters, int) or not 2 <= raters <= MAX_RATERS:
+        raise OptionError(f"raters must be a whole number from 2 to {MAX_RATERS}")
+    if true == tested:
+        raise OptionError("the two kappas must differ")
+    actual, assumed = (_yes_counts(kappa, prevalence, raters) for kappa in (true, tested))
+    if not (actual.min() >= 0 and assumed.min() > 0):
+        raise UnreachableError("that kappa cannot occur at this prevalence")
+    return float(((actual - assumed) ** 2 / assumed).sum())
+
+
+def _yes_counts(kappa: float, prevalence: float, raters: int) -> Floats:
+    """The common-correlation model: unanimous with chance κ, else independent."""
+    yeses = np.arange(raters + 1)
+    ways = np.array([math.comb(raters, j) for j in yeses], dtype=float)
+    chances: Floats = (1 - kappa) * ways * prevalence**yeses * (1 - prevalence) ** yeses[::-1]
+    chances[[0, -1]] += kappa * (1 - prevalence), kappa * prevalence
+    return chances
+
+
+def _deviation(kappa: float, first: float, second: float) -> float:
+    both = first * second + kappa * (first + second - 2 * first * second) / 2
+    cells = np.array([both, first - both, second - both, 1 - first - second + both])
+    if not cells.min() >= -1e-12:
+        raise UnreachableError(f"raters with these rates cannot reach a kappa of {kappa}")
+    ones = np.ones((4, 1))
+    rows, columns = (Slots(np.array(side)[:, None], ones, 2) for side in ([0, 0, 1, 1], [0, 1] * 2))
+    model = Model(cells.clip(0), np.array([0.0, 1, 1, 0]), ones[:, 0], rows, columns, Nominal())
+    return math.sqrt(model.mean(model.influence**2))
+
+
+def _require_power(alpha: float, power: float) -> None:
+    _require_shares(alpha=alpha, power=power)
+    if power <= alpha:
+        raise OptionError("power must exceed alpha")
+
+
+def _require_shares(**shares: float) -> None:
+    for name, share in shares.items():
+        if not 0 < share < 1:
+            raise OptionError(f"{name} must lie between 0 and 1")

@@ -1,0 +1,66 @@
+"""Quantiles of a coefficient under a Dirichlet posterior, by quasi-Monte Carlo integration."""
+
+from functools import cache
+
+import numpy as np
+
+from kappa.arrays import Floats
+from kappa.pooling import Form
+
+_BITS = 12  # Each gamma distribution is cut into 2**12 equally likely slices.
+_NODES = 512
+_BATCH = 4096
+_MOST_DRAWS = 1 << 19
+_TOLERATED_ERROR = 0.001
+
+
+def quantiles(form: Form, tail: float) -> tuple[float, float]:
+    """The values that cut off `tail` at each end. The same form gives the same answer."""
+    slices = _gamma_slices(form.frequency)
+    steps = _richtmyer_steps()[: len(slices), None]
+    offsets = np.arange(len(slices))[:, None] << _BITS
+
+    def batch(start: int) -> Floats:
+        points = steps * np.arange(start + 1, start + 1 + _BATCH, dtype=np.uint32)
+        return form.values(slices.take((points >> (32 - _BITS)) + offsets))
+
+    pilot = batch(0)
+    starts = range(_BATCH, _draws_needed(pilot, tail, len(slices)), _BATCH)
+    low, high = _at(np.concatenate([pilot, *map(batch, starts)]), [tail, 1 - tail])
+    return float(low), float(high)
+
+
+def _draws_needed(pilot: Floats, tail: float, dimensions: int) -> int:
+    """A quantile's error is √(tail / draws) over the density there."""
+    near = _at(pilot, [tail / 2, 1.5 * tail, 1 - 1.5 * tail, 1 - tail / 2])
+    sparsity = max(near[1] - near[0], near[3] - near[2]) / tail
+    advantage = 8 if dimensions <= 4 else 2  # over random points, as measured
+    return min(_MOST_DRAWS, int(tail * (sparsity / _TOLERATED_ERROR) ** 2 / advantage))
+
+
+def _at(values: Floats, shares: list[float]) -> Floats:
+    ordered = np.sort(values[np.isfinite(values)])
+    return ordered.take([int(share * len(ordered)) for share in shares], mode="clip")
+
+
+def _gamma_slices(shapes: Floats) -> Floats:
+    """Each gamma's quantiles, from its density in t = log(x / shape).
+
+    SciPy's inverse would take longer to import than the whole answer takes.
+    """
+    lowest = np.maximum(-10 / np.sqrt(shapes), -14 - np.log(shapes))
+    highest = np.log1p((5 * np.sqrt(shapes) + 10) / shapes)
+    t = np.linspace(lowest, highest, _NODES, axis=1)
+    density = np.exp(shapes[:, None] * (t - np.expm1(t)))
+    areas = (density[:, 1:] + density[:, :-1]) / 2 * np.diff(t)
+    below = np.cumsum(np.column_stack([density[:, 0] / shapes, areas]), axis=1)
+    middles = (np.arange(2**_BITS) + 0.5) / 2**_BITS
+    values = shapes[:, None] * np.exp(t)
+    return np.array([np.interp(middles * p[-1], p, x) for p, x in zip(below, values, strict=True)])
+
+
+@cache
+def _richtmyer_steps() -> np.ndarray:
+    """The fractional parts of the primes' square roots, as 32-bit fixed point."""
+    primes = [n for n in range(2, 1200) if all(n % d for d in range(2, int(n**0.5) + 1))]
+    return np.array([prime**0.5 % 1 * 2**32 for prime in primes]).astype(np.uint32)

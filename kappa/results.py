@@ -1,0 +1,121 @@
+"""The result shape that the coefficients share."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+from statistics import NormalDist
+from typing import Literal, NamedTuple, Protocol
+
+from kappa.bootstrap import bca
+from kappa.errors import OptionError
+from kappa.model import Model, Recomputed
+from kappa.pooling import pooled
+from kappa.posterior import quantiles
+
+Method = Literal["dirichlet", "cohen", "fce", "wald", "bca", "f"]
+
+
+class Interval(NamedTuple):
+    low: float
+    high: float
+
+
+@dataclass(frozen=True, slots=True)
+class Test:
+    """A test statistic and its two-sided p; both are None where the test is undefined."""
+
+    __test__ = False
+    statistic: float | None
+    p: float | None
+
+    @classmethod
+    def normal(cls, estimate: float | None, standard_error: float | None) -> "Test":
+        if estimate is None or not standard_error:
+            return cls(None, None)
+        z = estimate / standard_error
+        return cls(z, math.erfc(abs(z) / math.sqrt(2)))
+
+
+class Inference(Protocol):
+    """How sure a coefficient is. Nothing here is computed until it is asked for."""
+
+    @property
+    def methods(self) -> tuple[Method, ...]:
+        """The interval methods on offer, the default first."""
+
+    def standard_error(self) -> float | None: ...
+
+    def null_standard_error(self) -> float | None: ...
+
+    def limits(self, value: float, tail: float, method: Method) -> tuple[float, float] | None: ...
+
+
+@dataclass(frozen=True)
+class Coefficient:
+    """An agreement coefficient. `value` is None where it comes to 0/0."""
+
+    value: float | None
+    observed: float | None  # agreement, where the coefficient has such a thing
+    expected: float | None  # by chance
+    n: int  # items with at least two ratings
+    inference: Inference = field(repr=False, compare=False)
+
+    @property
+    def methods(self) -> tuple[Method, ...]:
+        return self.inference.methods
+
+    @cached_property
+    def standard_error(self) -> float | None:
+        """The large-sample one: Fleiss, Cohen and Everitt's for two raters, Gwet's for more."""
+        return None if self.value is None else self.inference.standard_error()
+
+    @cached_property
+    def null_standard_error(self) -> float | None:
+        """The standard error if the raters agreed only by chance."""
+        return None if self.value is None else self.inference.null_standard_error()
+
+    @property
+    def test(self) -> Test:
+        """z = value / null standard error, against agreement by chance alone."""
+        return Test.normal(self.value, self.null_standard_error)
+
+    def interval(self, level: float = 0.95, method: Method | None = None) -> Interval | None:
+        """The interval at this confidence level; None where the value is undefined.
+
+        `method` is one of `self.methods`; the first of them is the default.
+        """
+        if not isinstance(level, int | float) or not 0 < level < 1:
+            raise OptionError("the confidence level must lie between 0 and 1")
+        if method is not None and method not in self.methods:
+            raise OptionError(f"the method must be one of {', '.join(self.methods)}")
+        if self.value is None:
+            return None
+        limits = self.inference.limits(self.value, (1 - level) / 2, method or self.methods[0])
+        return None if limits is None else Interval(*limits)
+
+
+def normal_limits(value: float, error: float | None, tail: float) -> tuple[float, float] | None:
+    """value ± z·error, cut to the possible range."""
+    if error is None:
+        return None
+    margin = NormalDist().inv_cdf(1 - tail) * error
+    return _possible(value, value - margin, value + margin)
+
+
+def resampled_limits(
+    value: float,
+    tail: float,
+    method: Method,
+    sample: Model | Recomputed,
+    posterior: Callable[[], Model] | None = None,
+) -> tuple[float, float]:
+    if method == "bca" or posterior is None:
+        return bca(sample, value, tail)
+    low, high = quantiles(pooled(posterior()), tail)
+    return _possible(value, min(low, value), max(high, value))
+
+
+def _possible(value: float, low: float, high: float) -> tuple[float, float]:
+    # Gaps and unusual weights can put a coefficient below −1.
+    return (max(low, -1.0) if value >= -1 else low), min(high, 1.0)
