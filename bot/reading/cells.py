@@ -1,0 +1,89 @@
+"""What one cell's text means, whatever its case, spacing or script."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Sequence
+
+from bot.problems import Cause, problem
+
+MISSING_MARKS = frozenset({
+    "", "na", "n/a", "n.a", "#n/a", "#na", "<na>", "nan", "null", "missing", "(blank)", ".",
+    "-", "--", "---", "_", "\\n", "n/d", "n.d", "s/d", "k.a", "k. a", "н/д", "#н/д", "#n/d",
+    "#nv", "#null!", "#value!", "#ref!", "#div/0!", "#name?", "#num!", "not rated", "unrated",
+})  # fmt: skip
+GROUPED = re.compile(r"[1-9]\d{0,2}(?:([,.'’_ ])\d{3})(?:\1\d{3})*")
+_NUMBER = re.compile(r"[+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[+-]\d{1,3})?")
+_GROUPED_DECIMAL = re.compile(r"([+-]?\d{1,3}(?:([,.' ])\d{3})+)(?!\2)[.,](\d+)")
+_DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}\b|\d{1,2}:\d\d\b|\d{1,2}[ -]\w{3,9}[ -]\d{4}")
+_TIDY = str.maketrans("−–—٫٬’", "---.''", "\u200b\u200c\u200d\u200e\u200f\u2060\ufeff\u00ad\ufe0f")
+
+
+def tidy(text: str) -> str:
+    """One Unicode form, ASCII digits and single spaces; the case is kept."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", text).translate(_TIDY)
+        text = re.sub(r"[^\D0-9]", lambda digit: str(int(digit[0])), text)
+    return " ".join(text.replace("\0", " ").split())
+
+
+def text_key(text: str) -> str:
+    """Equal for two spellings of one name or id."""
+    folded = tidy(text).casefold()
+    whole = folded.removesuffix(".0")
+    return (whole.lstrip("0") or "0") if whole.isdecimal() else folded
+
+
+def key(text: str) -> str:
+    """Equal for two spellings of one category, 1 and 1,0 among them."""
+    folded = text_key(text)
+    if folded.isalnum():
+        return folded
+    if folded[:2] in ("'=", "'+", "'-", "'@"):  # A spreadsheet's guard against formulas.
+        folded = folded[1:]
+    value = number(folded)
+    if value is None:
+        return folded[:-1] if folded.endswith(".") and folded[-2:-1].isalpha() else folded
+    return f"{value + 0:.15g}"
+
+
+def number(folded: str) -> float | None:
+    if not _NUMBER.fullmatch(folded):
+        folded = folded.removesuffix("%").rstrip()
+        if grouped := _GROUPED_DECIMAL.fullmatch(folded):
+            folded = f"{grouped[1].replace(grouped[2], '')}.{grouped[3]}"
+        elif not _NUMBER.fullmatch(folded):
+            return None
+    value = float(folded.replace(",", "."))
+    return value if math.isfinite(value) else None
+
+
+def amount(text: str) -> float | None:
+    """A number where a count is expected, so that 1,200 and 1.200 are twelve hundred."""
+    text = tidy(text)
+    return number(re.sub(r"\D", "", text) if GROUPED.fullmatch(text) else text.casefold())
+
+
+def is_date(folded: str) -> bool:
+    return bool(_DATE.match(folded))
+
+
+def position(reference: str, names: Sequence[str]) -> int | None:
+    """Where an option's name, or its `#3`, stands among the names."""
+    if re.fullmatch(r"#[0-9]{1,6}", reference) and 1 <= int(reference[1:]) <= len(names):
+        return int(reference[1:]) - 1
+    wanted = key(reference)
+    return next((index for index, name in enumerate(names) if key(name) == wanted), None)
+
+
+def positions(references: Sequence[str], names: Sequence[str]) -> list[int]:
+    found = [position(reference, names) for reference in references]
+    if None in found:
+        raise problem(
+            Cause.UNKNOWN_NAME, name=references[found.index(None)], names=list(names[:12])
+        )
+    return list(dict.fromkeys(index for index in found if index is not None))
+
+
+def references(indices: Sequence[int]) -> str:
+    return ",".join(f"#{index + 1}" for index in indices)

@@ -1,0 +1,51 @@
+"""Files → grids. A file's first bytes decide its format, since names often lie."""
+
+from dataclasses import dataclass
+from pathlib import Path, PurePath
+
+from bot.problems import Cause, problem
+from bot.reading.grid import Grid
+
+_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_SPSS = (b"$FL2", b"$FL3")
+_STATA = (
+    b"<stata_dta>",
+    *(bytes([release, order, 1]) for release in range(110, 116) for order in (1, 2)),
+)
+_NOT_TABLES = (b"%PDF", b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"\x1f\x8b", b"Rar!", b"{\\rtf")
+
+
+@dataclass(frozen=True, slots=True)
+class LocalFile:
+    name: str
+    path: Path  # in a private folder, where a reader may write beside it
+
+
+def grids(file: LocalFile) -> list[Grid]:
+    """Each reader imports its own library, so a file pays only for its format."""
+    name = PurePath(file.name).stem
+    start = _start(file)
+    if start.startswith(_NOT_TABLES):
+        raise problem(Cause.UNKNOWN_FORMAT)
+    if start.startswith(_WORKBOOKS):
+        from bot.reading.formats.workbook import sheets
+
+        return sheets(name, file.path)
+    if start.startswith(_SPSS + _STATA):
+        from bot.reading.formats.labelled import cases
+
+        return [cases(name, file.path, is_spss=start.startswith(_SPSS))]
+    from bot.reading.formats.delimited import decoded, delimited
+    from bot.reading.formats.records import looks_like_json, records
+
+    text = decoded(file.path.read_bytes())
+    return [records(name, text) if looks_like_json(text) else delimited(name, text, file.path)]
+
+
+def is_text(file: LocalFile) -> bool:
+    return not _start(file).startswith(_NOT_TABLES + _WORKBOOKS + _SPSS + _STATA)
+
+
+def _start(file: LocalFile) -> bytes:
+    with file.path.open("rb") as stream:
+        return stream.read(16)

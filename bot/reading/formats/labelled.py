@@ -1,0 +1,34 @@
+"""SPSS and Stata, whose numbers stand for value labels."""
+
+from pathlib import Path
+from typing import Any
+
+import pyreadstat
+
+from bot.limits import MAX_CELLS
+from bot.problems import Cause, problem
+from bot.reading.grid import Grid, ListGrid, cell_text, require_size
+
+
+def cases(name: str, path: Path, is_spss: bool) -> Grid:
+    """User-missing values arrive as gaps."""
+    read: Any = pyreadstat.read_sav if is_spss else pyreadstat.read_dta
+    try:
+        _, about = read(str(path), metadataonly=True, output_format="dict")
+        require_size(about.number_rows or 0, about.number_columns)
+        most_rows = MAX_CELLS // max(about.number_columns, 1) + 2
+        data, about = read(str(path), output_format="dict", row_limit=most_rows)
+    except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError) as error:
+        raise problem(Cause.DAMAGED_FILE) from error
+    columns, scales = [], []
+    for variable, values in data.items():
+        declared = about.variable_value_labels.get(variable, {})
+        labels = {cell_text(code): label for code, label in declared.items()}
+        texts = list(map(cell_text, values))
+        # A scale labelled only at its ends keeps its numbers.
+        if labels.keys() >= set(texts) - {""}:
+            texts = [labels.get(text, "") for text in texts]
+            if about.variable_measure.get(variable) == "ordinal":
+                scales.append(list(labels.values()))
+        columns.append([variable, *texts])
+    return ListGrid.of(name, list(zip(*columns, strict=True)), scales)

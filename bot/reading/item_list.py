@@ -1,0 +1,52 @@
+"""The items of a rating round, from the organiser's file."""
+
+from collections.abc import Sequence
+
+from bot.limits import MAX_ROUND_ITEMS
+from bot.problems import Cause, problem
+from bot.reading import cells, headers
+from bot.reading.formats import LocalFile, grids, is_text
+from bot.reading.grid import Row
+from bot.reading.headers import Role
+
+
+def listed_items(_: None, files: Sequence[LocalFile]) -> list[tuple[str, str]]:
+    """Each item's id, if it has one, and its text: the wordiest column."""
+    rows = _rows(files[0])
+    if len(rows) < 2:
+        raise problem(Cause.BAD_ROUND)
+    start = next((at + 1 for at, row in enumerate(rows[:5]) if _is_header(row)), 0)
+    columns = [[cell.strip() for cell in column] for column in zip(*rows[start:], strict=True)]
+    if not columns:
+        raise problem(Cause.BAD_ROUND)
+    texts = max(columns, key=lambda column: sum(map(len, set(column))))
+    has_ids = columns[0] is not texts and len(set(columns[0]) - {""}) == len(texts)
+    ids = columns[0] if has_ids else [str(number + 1) for number in range(len(texts))]
+    return [(name, text) for name, text in zip(ids, texts, strict=True) if text]
+
+
+def _rows(file: LocalFile) -> list[Row]:
+    if is_text(file):
+        from bot.reading.formats.delimited import decoded
+
+        lines = [line for line in decoded(file.path.read_bytes()).splitlines() if line.strip()]
+        # The commas and spaces in a plain list of sentences separate nothing.
+        marks = [mark for mark in ",;\t" if lines and mark in lines[0]]
+        is_table = marks and (_is_header(lines[0].split(marks[-1])) or all(
+            cells.number(line.split(marks[-1])[0]) is not None for line in lines[1:]
+        ))  # fmt: skip
+        if lines and not is_table and lines[0][0] not in "{[":
+            return [
+                [line[1:-1].replace('""', '"') if line[0] == line[-1] == '"' else line]
+                for line in lines
+            ]
+    grid = next((grid for grid in grids(file) if grid.height), None)
+    if grid is None or grid.height > 2 * MAX_ROUND_ITEMS:
+        raise problem(Cause.BAD_ROUND)
+    return [row for row in grid.rows(range(grid.height)) if "".join(row).strip()]
+
+
+def _is_header(row: Row) -> bool:
+    names = [name for name in row if name.strip()]
+    are_short = all(len(headers.words(name)) <= 2 and headers.stem(name) is None for name in names)
+    return are_short and any(headers.role(name) & Role.ITEM for name in names)

@@ -1,0 +1,1 @@
+"""Small readers that each offer one way to read a grid, with a score for its evidence."""

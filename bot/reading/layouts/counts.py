@@ -1,0 +1,78 @@
+"""A row per item and a column per category: how many raters chose it."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import product
+
+import numpy as np
+
+import kappa
+from bot.limits import MAX_TOTAL
+from bot.options import Options
+from bot.problems import Cause, problem
+from bot.reading import cells, evidence, orders
+from bot.reading.column import Column
+from bot.reading.dataset import Dataset, Draft, Offer, Remark, note
+from bot.reading.frame import Frame
+from bot.reading.headers import Role
+
+
+def offers(frame: Frame, options: Options) -> Iterator[Offer]:
+    if options.raters:
+        return
+    everything = [c for c in frame.columns if c.size and c.is_numeric and not c.is_serial]
+    numeric = [c for c in everything if not c.role & (Role.TOTAL | Role.BACKGROUND | Role.FINAL)]
+    # A stray number or a total may stand at either end.
+    blocks = [numeric[left : len(numeric) - right] for left, right in product(range(3), repeat=2)]
+    scored = [(_score(block, everything), block) for block in blocks if len(block) > 1]
+    if scored:
+        score, block = max(scored, key=lambda pair: pair[0])
+        if score > 0 or options.layout == "counts":
+            yield Offer("counts", score, partial(_build, frame, block))
+
+
+def _score(block: Sequence[Column], numeric: Sequence[Column]) -> float:
+    """Votes for one category are votes withheld from the others, so rows add up alike."""
+    matrix = np.nan_to_num([column.numbers for column in block]).clip(-1, MAX_TOTAL)
+    totals, rows = matrix.sum(axis=0), matrix.shape[1]
+    spread = matrix.var(axis=1).sum()
+    is_whole = all(column.is_count for column in block)
+    if matrix.min() < 0 or not spread or rows < 3 or (is_whole and totals.max() < 2):
+        return 0.0
+    if any((2 * column == totals).all() for column in matrix) and len(block) > 2:
+        return 0.0  # One of these is the total of the others.
+    if any(column.distinct == 1 and column.numbers.min() > 0 for column in block):
+        return 0.0
+    has_total = any((c.numbers == totals).all() for c in numeric if c not in block)
+    is_constant = np.ptp(totals) <= 0.03 * totals.max() * (not is_whole)
+    are_categories = orders.are_categories([cells.key(column.name) for column in block])
+    has_zeros = np.mean(matrix == 0) > 0.1
+    if is_constant:
+        score = 4.0 if rows >= 5 and (has_zeros or totals[0] > 3) else 1.2
+    elif is_whole and has_total and has_zeros and evidence.agreement(block) < 0.05:
+        score = 4.0 if matrix.max() > 2 and totals.min() > 1 else 0.0
+    elif is_whole and are_categories and not block[0].name.isdecimal():
+        score = 3.5
+    elif is_whole and has_zeros and totals.var() < 0.5 * spread and matrix.max() > 2:
+        score = 2.5 if rows >= 10 and totals.var() < 0.25 * spread else 1.2
+    else:
+        return 0.0
+    return score - 4 * any(column.names_a_rater for column in block)
+
+
+def _build(frame: Frame, block: Sequence[Column]) -> Draft:
+    def amounts(column: Column) -> np.ndarray:
+        values = np.array([cells.amount(text) or 0 for text in column.cells.texts])
+        found: np.ndarray = values[column.cells.codes]
+        return found
+
+    matrix = np.column_stack([amounts(column) for column in block])
+    if (matrix != matrix.round()).any() or any("%" in c.name + c.cells[0] for c in block):
+        raise problem(Cause.PERCENTAGES)
+    if matrix.min() < 0 or matrix.sum() > MAX_TOTAL:
+        raise problem(Cause.NEGATIVE if matrix.min() < 0 else Cause.TOTAL_TOO_LARGE)
+    if matrix.sum(axis=1).max() < 2:
+        raise problem(Cause.NO_PAIRS)
+    names = [column.name for column in block]
+    dataset = Dataset(kappa.Counts(matrix), [], names, describe=frame.describing(block))
+    return Draft([dataset], [note(Remark.COUNTS), *frame.ignored(block)], frame.names)

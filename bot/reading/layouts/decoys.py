@@ -1,0 +1,127 @@
+"""Among columns that use the raters' codes, which are not raters."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import combinations, islice
+
+import numpy as np
+
+from bot.reading import evidence
+from bot.reading.column import Column
+from bot.reading.headers import Role
+from kappa.arrays import Flags, Ints
+
+_CROWD = 8  # Among so many named raters, one odd column is a poor rater.
+_ENOUGH_ROWS = 8
+
+
+@dataclass(frozen=True)
+class Sifted:
+    raters: list[Column]
+    doubtful: list[Column]
+    key: Column | None = None
+
+
+def sift(cluster: Sequence[Column]) -> Sifted:
+    columns = list(cluster)
+    key = _answer_key(columns)
+    if key is not None:
+        columns.remove(key)
+    named = [column for column in columns if column.names_a_rater]
+    plain = [c for c in columns if not c.role & (Role.BOOKKEEPING | Role.SUMMARY)]
+    unmarked = [c for c in columns if c in plain or (c in named and not c.role & Role.FINAL)]
+    columns = unmarked if len(unmarked) >= 2 - (key is not None) else columns
+    core = _core(columns)
+    raters = list(columns)
+    doubtful: list[Column] = []
+    # Derived columns come after what they derive from, so judge from the right.
+    for column in reversed(columns):
+        rest = core or [other for other in raters if other is not column]
+        if column in core or len(rest) < 2 or (not core and len(rest) >= _CROWD):
+            continue
+        verdict = _is_rater(column, rest, stands_out=bool(core))
+        if not verdict:
+            raters.remove(column)
+        if verdict is None:
+            doubtful.insert(0, column)
+    return Sifted(raters, doubtful, key)
+
+
+def _answer_key(columns: Sequence[Column]) -> Column | None:
+    has_students = any(column.role & Role.STUDENT for column in columns)
+    roles = Role.KEY | Role.FINAL | Role.LABEL | Role.RATER if has_students else Role.KEY
+    keys = [c for c in columns if c.role & roles and not c.role & Role.STUDENT]
+    keys = [c for c in keys if c.role & Role.KEY] or keys
+    return keys[0] if len(keys) == 1 and len(columns) > 2 else None
+
+
+def _core(columns: Sequence[Column]) -> list[Column]:
+    """The columns whose names vouch for them."""
+    named = [column for column in columns if column.names_a_rater]
+    if len(named) >= 2:
+        return named
+    series = evidence.largest_series(columns)
+    rest = [column for column in columns if column not in series]
+    if series and len(rest) >= 2 and evidence.agreement(rest) > evidence.agreement(series) + 0.2:
+        return rest if evidence.agreement(series) < 0.15 else []
+    return series
+
+
+def _is_rater(column: Column, rest: Sequence[Column], stands_out: bool) -> bool | None:
+    """None where the contents leave it open."""
+    if _is_computed(column, rest[:6]):
+        return False
+    own, theirs = evidence.agreement_with(column, rest), evidence.agreement(rest)
+    noise = 1.5 / np.sqrt(column.size)
+    shared, _ = evidence.overlap(column.uses, evidence.pooled_uses(rest))
+    if own < noise:
+        if stands_out or (theirs > noise and (shared < 0.5 or column.distinct == 1)):
+            return None if stands_out and shared > 0.9 and own > theirs / 2 > 0 else False
+        return (
+            None if column.is_named and theirs > 0.3 + max(own, 0) and theirs > 2 * noise else True
+        )
+    matrix = np.array([each.codes for each in (column, *rest[:_CROWD])])
+    if column.is_measurement or _lone_dissents(matrix, 0):
+        return None if stands_out else True
+    # A consensus never stands alone against the others. How likely is that of a rater?
+    others = sum(_lone_dissents(matrix, row) for row in range(1, len(matrix)))
+    luck = (1 - 1 / len(matrix)) ** others
+    if stands_out:
+        return False if luck < 0.7 else None
+    is_last = column.index > rest[-1].index
+    if luck < 0.01 and is_last and column.is_named:
+        return False
+    return None if luck < (0.2 if is_last and column.is_named else 0.01) else True
+
+
+def _lone_dissents(matrix: Ints, row: int) -> int:
+    """On how many items this row differs from a clear majority of the other rows."""
+    others = np.delete(matrix, row, axis=0)
+    votes = np.array([((others == each) & (each >= 0)).sum(axis=0) for each in others])
+    majority = np.take_along_axis(others, votes.argmax(axis=0)[None], axis=0)[0]
+    is_clear = votes.max(axis=0) > np.maximum((others >= 0).sum(axis=0) + 1, 2) / 2
+    return int((is_clear & (matrix[row] >= 0) & (matrix[row] != majority)).sum())
+
+
+def _is_computed(column: Column, rest: Sequence[Column]) -> bool:
+    """Whether it flags, settles or sums up the others' ratings."""
+    codes = np.array([other.codes for other in rest])
+    complete = (codes >= 0).all(axis=0)
+    rows, agreed = complete & column.filled, (codes == codes[0]).all(axis=0)
+    if rows.sum() >= 2 and not agreed[rows].any() and agreed[complete].sum() >= _ENOUGH_ROWS:
+        return True
+    if rows.sum() < _ENOUGH_ROWS or agreed[rows].all():
+        return False
+    flags = [agreed, *(a == b for a, b in islice(combinations(codes, 2), 6))]
+    if any(_mirrors(column.codes[rows], flag[rows]) for flag in flags):
+        return True
+    numbers = np.array([other.numbers for other in rest])[:, rows]
+    gap = numbers[0] - numbers[1]
+    summaries = numbers.sum(axis=0), numbers.mean(axis=0), np.ptp(numbers, axis=0), gap, -gap
+    slack = 0.02 * np.std(numbers)
+    return any((abs(column.numbers[rows] - summary) <= slack).all() for summary in summaries)
+
+
+def _mirrors(codes: Ints, flag: Flags) -> bool:
+    on, off = set(codes[flag].tolist()), set(codes[~flag].tolist())
+    return len(on) == len(off) == 1 and on != off

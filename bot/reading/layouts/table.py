@@ -1,0 +1,111 @@
+"""Find a contingency table in a grid, with or without names and totals."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import product, takewhile
+
+import numpy as np
+
+from bot.limits import MAX_CATEGORIES
+from bot.options import Options
+from bot.reading import cells, headers, orders
+from bot.reading.contingency import Block, matched_names, share_names, tabulate
+from bot.reading.dataset import Offer
+from bot.reading.grid import Grid, Row
+from bot.reading.headers import Role
+
+MATCHED = 6.0
+BARE = 0.2
+_EMPTY_COUNTS = ("", "-", ".", "–", "—")
+_LARGEST_CODE = 10
+
+
+def offers(grid: Grid, options: Options) -> Iterator[Offer]:
+    if grid.height > 2 * MAX_CATEGORIES or options.raters:
+        return
+    rows = [row for row in grid.rows(range(grid.height)) if "".join(row).strip()]
+    used = [j for j, column in enumerate(zip(*rows, strict=True)) if "".join(column).strip()]
+    if len(used) > 2 * MAX_CATEGORIES:
+        return
+    rows = [[cells.tidy(row[j]) for j in used] for row in rows]
+    scored = [(_score(block), block) for block in _blocks(rows)]
+    rearranged = (block for each in _names_first(rows) for block in _blocks(each))
+    scored += [(MATCHED, block) for block in rearranged if _score(block) == MATCHED]
+    if scored:
+        score, block = max(scored, key=lambda pair: (pair[0], pair[1].values.size))
+        if score > 0:
+            yield Offer("table", score, partial(tabulate, block, options))
+
+
+def _blocks(rows: Sequence[Row]) -> Iterator[Block]:
+    """Every rectangle of numbers near the top left, with whatever names border it."""
+    width = len(rows[0]) if rows else 0
+    for top, left in product(range(min(8, len(rows) - 1)), range(min(3, width - 1))):
+        body = list(takewhile(partial(_is_counts, left=left), rows[top:]))
+        if len(body) < 2:
+            continue
+        above = next((row for row in rows[:top][::-1][:1] if any(row[left:])), [""] * width)
+        if left == 1 and above[0] and not above[-1] and all(above[:-1]):
+            above = ["", *above[:-1]]  # A header typed without its corner.
+        kept = [j for j in range(left, width) if above[j] or any(row[j] for row in body)]
+        texts = [[row[j] for j in kept] for row in body]
+        values = np.array([list(map(_amount, row)) for row in texts])
+        names = [row[left - 1] for row in body] if left else []
+        titles = [above[j] for j in kept]
+        if names and not names[-1] and len(names) > 2:
+            names[-1] = body[-1][0] or "Σ"
+        if len(titles) > 2 and all(titles[:-1]) and not titles[-1]:
+            titles[-1] = "Σ"
+        rest = rows[top + len(body) :]
+        is_alone = not any(_is_counts(row, left) and all(row[left:]) for row in rest)
+        if len(kept) > 1 and is_alone and all(names):
+            is_percent = "%" in texts[0][0] + texts[1][1]
+            corner = above[left - 1] if left else ""
+            yield Block(values, names, titles if all(titles) else (), is_percent, corner)
+
+
+def _names_first(rows: Sequence[Row]) -> Iterator[Sequence[Row]]:
+    """Each column of words beside the columns of numbers, without any notes."""
+    columns = list(zip(*rows, strict=True))
+    numbers = [column for column in columns if _is_counts(column, len(column) // 2)]
+    words = [column for column in columns if column not in numbers]
+    if len(numbers) > 1 and words != columns[:1]:
+        yield from (list(zip(names, *numbers, strict=True)) for names in words[:3])
+
+
+def _is_counts(row: Row, left: int) -> bool:
+    filled = [text for text in row[left:] if text not in _EMPTY_COUNTS]
+    return sum(cells.amount(text) is not None for text in filled) > 0.6 * len(filled)
+
+
+def _amount(text: str) -> float:
+    """NaN for a word, which is refused once the block is known to be a table."""
+    value = 0 if text in _EMPTY_COUNTS else cells.amount(text)
+    return np.nan if value is None else value
+
+
+def _score(block: Block) -> float:
+    rows, columns = matched_names(block.rows, block.columns)
+    height, width = block.values.shape
+    are_numbers = [
+        bool(side) and all(cells.amount(n) is not None for n in side[:-1])
+        for side in (rows, columns)
+    ]
+    if any(len(set(map(cells.key, side))) < len(side) for side in (rows, columns)):
+        return 0.0
+    if rows and columns and share_names(rows, columns):
+        if not all(are_numbers):
+            return MATCHED
+        is_plain = cells.amount(block.corner) is None and not headers.role(block.corner) & Role.ITEM
+        return MATCHED * (is_plain and abs(height - width) <= 2)
+    sides = [*block.rows, *block.columns]
+    if np.isnan(block.values).any():
+        return 0.0
+    if height != width or any(are_numbers) or any(headers.role(n) & Role.RATER for n in sides):
+        return 0.0
+    if any(orders.are_categories(list(map(cells.key, side))) for side in (rows, columns) if side):
+        return 5.0
+    # Small numbers are as likely to be codes, so the chooser asks.
+    is_large = block.values.max() > _LARGEST_CODE and (block.values == block.values.round()).all()
+    is_diagonal = block.values.trace() > 1.5 * block.values.sum() / height
+    return 5.0 if is_large and (height == 2 or is_diagonal) else 0.1 if sides else BARE

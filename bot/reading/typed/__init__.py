@@ -1,0 +1,179 @@
+"""A typed message → a reading. The shape of its lines comes first."""
+
+import math
+import re
+from dataclasses import replace
+
+import numpy as np
+
+from bot.options import Options
+from bot.problems import Cause, Choice, Menu, problem
+from bot.reading import cells, orders
+from bot.reading.categories import finish
+from bot.reading.chooser import read_grids
+from bot.reading.contingency import Block, tabulate
+from bot.reading.dataset import Draft, Panel, Reading
+from bot.reading.frame import frame_of
+from bot.reading.grid import Cells, ListGrid
+from bot.reading.layouts import table
+from bot.reading.separators import separator_of, split
+from bot.reading.typed.keyed import keyed, named_figures
+from bot.reading.typed.numbers import Rows, flat, is_square, lines_of, number_rows
+
+_NAMED_LINE = re.compile(r"(?!\d+:\d\d\b)([^:]{1,60}?) ?: ?(.+)")
+_TALL = 8  # So many short lines are items pasted from a sheet, not raters.
+_LARGEST_CODE = 10
+
+
+def read_text(text: str, options: Options) -> Reading:
+    text = re.sub(r"^\s*(kappa|κ|каппа)\b:?", "", text, flags=re.IGNORECASE)
+    if figures := named_figures(text):
+        return _finished(keyed(figures, options), options)
+    if rows := number_rows(text):
+        return _numbers(rows, options)
+    lines = [line.strip("| ") for line in lines_of(text.replace("\t", ";")) if line.strip("-|:+= ")]
+    if len(lines) == 1:
+        lines = [line.strip() for line in re.split(r" [/|] |;", lines[0]) if line.strip()]
+    if len(lines) < 2:
+        is_one_rater = lines and (named := _NAMED_LINE.fullmatch(lines[0])) and " " in named[2]
+        raise problem(Cause.UNEVEN_LINES if is_one_rater else Cause.UNREADABLE)
+    return _lines(lines, options)
+
+
+def _numbers(rows: Rows, options: Options) -> Reading:
+    if (numbers := flat(rows)) is not None:
+        if not is_square(rows):
+            _refuse_non_counts(numbers)
+            raise problem(Cause.NOT_SQUARE, count=len(numbers))
+        k = math.isqrt(len(numbers))
+        rows = [numbers[start : start + k] for start in range(0, k * k, k)]
+    elif len(rows[-1]) == len(rows[0]) - 1 == len(rows) - 1 >= 2:  # Totals without the grand one.
+        rows = [*rows[:-1], [*rows[-1], str(sum(cells.amount(text) or 0 for text in rows[-1]))]]
+        options = replace(options, totals="yes")
+    if len(set(map(len, rows))) > 1:
+        raise problem(Cause.UNEVEN_LINES)
+    block = _block(rows)
+    if options.layout == "table" or (options.layout is None and _is_table(block)):
+        return _finished(tabulate(block, options), options)
+    return _bare_ratings(rows, options)
+
+
+def _is_table(block: Block) -> bool:
+    """A square, or a square with one line of totals."""
+    values = block.values if len(block.values) >= len(block.values.T) else block.values.T
+    has_totals = len(values) == len(values.T) + 1 and (values[:-1].sum(axis=0) == values[-1]).all()
+    return len(values) == len(values.T) or bool(has_totals and values.max() > _LARGEST_CODE)
+
+
+def _lines(lines: list[str], options: Options) -> Reading:
+    named = [match for line in lines if (match := _NAMED_LINE.fullmatch(line))]
+    if len(named) == len(lines):
+        return _named_lines([m[1] for m in named], [_words(m[2]) for m in named], options)
+    lines = [re.sub(r"^([^:]+): ", r"\1 ", line) for line in lines]
+    rows = [list(map(str.strip, row)) for row in split(lines, separator_of("\n".join(lines)))]
+    if len(rows) < len(lines):  # An open quote joined them.
+        raise problem(Cause.UNREADABLE)
+    width = len(rows[-1])
+    # Spaces cannot show the empty corner of a table, or a caption beside its names.
+    header = rows[0][1 - width :] if len(rows[0]) != width else rows[0][1:]
+    as_table = [
+        [""] * (width - len(header)) + header if len(rows[0]) != width else rows[0],
+        *rows[1:],
+    ]
+    if options.layout in (None, "table"):
+        offers = table.offers(ListGrid.of("", as_table), options)
+        # Only the last line may be short, by its grand total.
+        counted = [len(row) for row in rows if _are_numbers([row[1:]]) and row[1:]]
+        is_even = len(set(counted[:-1])) <= 1 and len(rows[-1]) >= len(rows[-2]) - (len(rows) > 3)
+        if is_even and (offer := next((o for o in offers if o.score > 1 or options.layout), None)):
+            return _finished(offer.build(), options)
+    if len(set(map(len, rows))) > 1 or width < 2:
+        shares_words = len({word.casefold() for row in rows for word in row}) < 0.7 * sum(
+            map(len, rows)
+        )
+        is_data = (width > 1 and shares_words) or all(
+            cells.amount(row[-1]) is not None for row in rows
+        )
+        raise problem(Cause.UNEVEN_LINES if is_data else Cause.UNREADABLE)
+    if all(cells.amount(row[0]) is None and _are_numbers([row[1:]]) for row in rows) and width > 2:
+        return _named_lines([row[0] for row in rows], [row[1:] for row in rows], options)
+    if len({cells.key(word) for row in rows for word in row}) == len(rows) * width or (
+        len(rows) == width == 2
+    ):
+        raise problem(Cause.UNREADABLE)
+    return _bare_ratings(rows, options)
+
+
+def _named_lines(names: list[str], rows: Rows, options: Options) -> Reading:
+    if len(set(map(len, rows))) > 1:
+        raise problem(Cause.UNEVEN_LINES)
+    if len(rows) == len(rows[0]) and _are_numbers(rows) and options.layout in (None, "table"):
+        block = replace(_block(rows), rows=names)
+        if options.layout or orders.are_categories(list(map(cells.key, names))):
+            return _finished(tabulate(block, options), options)
+        if block.values.max() > _LARGEST_CODE and options.level != "continuous":
+            raise problem(
+                Cause.WHICH_LAYOUT, Choice({"layout": "table"}), Choice({"layout": "rows"})
+            )
+    if len(rows[0]) < 2:
+        raise problem(Cause.UNREADABLE)
+    return _raters(names, rows, options, "rows")
+
+
+def _bare_ratings(rows: Rows, options: Options) -> Reading:
+    height, width = len(rows), len(rows[0])
+    if options.layout == "rows" or (options.layout is None and height <= width):
+        columns = list(zip(*rows, strict=True))
+        frame = frame_of(ListGrid("", columns), options)
+        if frame and frame.has_header and not _are_numbers([columns[0]]) and width > 3:
+            return _raters(list(columns[0]), [row[1:] for row in rows], options, "rows")
+        beside = frame_of(ListGrid("", rows), options)
+        if options.layout or not (beside and beside.has_header) or _are_numbers(rows) or height < 3:
+            return _raters([str(line + 1) for line in range(height)], rows, options, "rows")
+    frame = frame_of(ListGrid("", rows), options)
+    if (frame and frame.has_header and not _are_numbers(rows)) or options.layout not in (
+        None,
+        "columns",
+    ):
+        return read_grids([ListGrid("", rows)], options)
+    if options.layout is None and height < max(_TALL, 2 * width):
+        raise problem(Cause.WHICH_LAYOUT, Choice({"layout": "rows"}), Choice({"layout": "columns"}))
+    return read_grids([ListGrid("", rows)], replace(options, layout="columns"))
+
+
+def _raters(names: list[str], rows: Rows, options: Options, layout: str) -> Reading:
+    chosen = cells.positions(options.raters, names) or range(len(names))
+    panel = Panel([names[at] for at in chosen], [Cells.of(rows[at]) for at in chosen])
+    return finish(Draft([panel]), options, Menu(layout, names))
+
+
+def _words(line: str) -> list[str]:
+    """One rater's labels; in `1,5 2,5` the commas are decimal."""
+    line = line.strip("[]() ;")
+    if len(words := line.split()) > 1 and all(
+        cells.number(word) is not None and not word.endswith(",") for word in words
+    ):
+        return words
+    marks = [mark for mark in ";|," if mark in line]
+    return [word.strip() for word in split([line], marks[0] if marks else " ")[0]] if line else []
+
+
+def _are_numbers(rows: Rows | list[tuple[str, ...]]) -> bool:
+    return all(cells.amount(text) is not None for row in rows for text in row)
+
+
+def _block(rows: Rows) -> Block:
+    values = np.array([[cells.amount(text) for text in row] for row in rows], dtype=float)
+    return Block(values, is_percent=any("%" in text for row in rows for text in row))
+
+
+def _refuse_non_counts(numbers: list[str]) -> None:
+    values = [cells.amount(text) or 0 for text in numbers]
+    if min(values) < 0:
+        raise problem(Cause.NEGATIVE)
+    if any(value != round(value) for value in values):
+        raise problem(Cause.FRACTION)
+
+
+def _finished(draft: Draft, options: Options) -> Reading:
+    return finish(draft, options, Menu("table"))
