@@ -1,0 +1,1 @@
+"""Marking hand-worked kappas, and making exercises."""

@@ -1,0 +1,109 @@
+"""The mistakes that students make, and the answers that each leads to."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+from enum import Enum, auto
+from itertools import permutations
+
+import kappa
+from bot.reading import cells
+
+
+class Slip(Enum):
+    OBSERVED = auto()
+    EVEN_CHANCE = auto()
+    NO_DENOMINATOR = auto()
+    POOLED = auto()
+    EARLY_ROUNDING = auto()
+    TRUNCATED = auto()
+    SWAPPED = auto()
+    CHANCE = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    """A figure, with the decimal places that it was given to."""
+
+    value: Decimal
+    places: int
+
+    @classmethod
+    def of(cls, text: str) -> "Answer | None":
+        text = cells.tidy(text)
+        if cells.number(text) is None or len(text) > 24 or "e" in text:
+            return None
+        digits = text.rstrip("% ").replace(",", ".")
+        if digits.count(".") > 1 or " " in digits or "'" in digits:
+            return None
+        value = Decimal(digits).scaleb(-2 * text.endswith("%"))
+        return cls(value, min(12, max(1, -int(value.as_tuple().exponent))))
+
+    def matches(self, figure: float | None) -> bool:
+        return figure is not None and kappa.rounded(figure, self.places) == kappa.rounded(
+            float(self.value), self.places
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Mark:
+    right: float | None
+    given: Answer
+    slip: Slip | None
+
+    @property
+    def is_right(self) -> bool:
+        return self.given.matches(self.right)
+
+
+def wrong_answers(table: kappa.Table) -> Iterator[tuple[Slip, float | None]]:
+    """The likeliest first."""
+    result = kappa.cohen(table)
+    observed, expected = result.observed or 0.0, result.expected or 0.0
+    yield Slip.OBSERVED, observed
+    yield Slip.EVEN_CHANCE, kappa.pabak(table).value
+    yield Slip.EVEN_CHANCE, _kappa(observed, 0.5)
+    yield Slip.NO_DENOMINATOR, observed - expected
+    yield Slip.POOLED, kappa.scott(table).value
+    for places in (2, 3, 1):
+        short = [float(kappa.rounded(share, places)) for share in (observed, expected)]
+        yield Slip.EARLY_ROUNDING, _kappa(*short)
+        yield Slip.EARLY_ROUNDING, _kappa(observed, short[1])
+        yield Slip.EARLY_ROUNDING, _kappa(short[0], _rounded_chance(table, places))
+    if len(table.categories) == 2:
+        for a, b, c, d in permutations(table.counts.ravel().tolist()):
+            yield Slip.SWAPPED, kappa.cohen([[a, b], [c, d]]).value
+    yield Slip.CHANCE, expected
+
+
+def mark(table: kappa.Table, answers: dict[str, Answer]) -> dict[str, Mark]:
+    """`answers` may hold kappa, po and pe."""
+    result = kappa.cohen(table)
+    right = {"kappa": result.value, "po": result.observed, "pe": result.expected}
+    chance = [
+        (Slip.EVEN_CHANCE, 1 / len(table.categories)),
+        (Slip.POOLED, kappa.scott(table).expected),
+        (Slip.EARLY_ROUNDING, _rounded_chance(table, 2)),
+    ]
+    marks = {}
+    for name, given in answers.items():
+        figure, slip = right[name], None
+        if figure is not None and not given.matches(figure):
+            cut = int(figure * 10**given.places) / 10**given.places
+            wrong = {"kappa": list(wrong_answers(table)), "pe": chance}.get(name, [])
+            found = (
+                slip for slip, value in [*wrong, (Slip.TRUNCATED, cut)] if given.matches(value)
+            )
+            slip = next(found, None)
+        marks[name] = Mark(figure, given, slip)
+    return marks
+
+
+def _kappa(observed: float, expected: float) -> float | None:
+    return (observed - expected) / (1 - expected) if expected < 1 else None
+
+
+def _rounded_chance(table: kappa.Table, places: int) -> float:
+    margins = zip(table.row_totals, table.column_totals, strict=True)
+    shares = [[float(kappa.rounded(total / table.n, places)) for total in pair] for pair in margins]
+    return sum(row * column for row, column in shares)

@@ -1,0 +1,92 @@
+"""Sentences and numbers in the user's language."""
+
+import gettext
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from babel import Locale
+from babel.lists import format_list
+from babel.messages.pofile import read_po
+from babel.numbers import parse_pattern
+
+from kappa import rounded
+
+_PACKAGE = Path(__file__).parent
+# A wheel carries the catalogs inside the package; a checkout has them beside it.
+LOCALES = next(p for p in (_PACKAGE / "locales", _PACKAGE.parent / "locales") if p.is_dir())
+_LONGEST_NAME = 40
+_MOST_NAMES = 8
+_pattern = cache(parse_pattern)
+
+
+def N_(message: str) -> str:
+    """Mark a message for the catalogs; it is translated where it is used."""
+    return message
+
+
+def clip(name: str, width: int = _LONGEST_NAME) -> str:
+    """A user's text on one line of bounded length."""
+    name = " ".join(name[: 4 * width].split())
+    return name if len(name) <= width else name[: width - 1] + "…"
+
+
+class Voice:
+    def __init__(self, language: str) -> None:
+        self.language = language
+        self.locale = Locale.parse(language)
+        with (LOCALES / f"{language}.po").open("rb") as file:
+            catalog = read_po(file)
+        self._messages: dict[Any, Any] = {message.id: message.string for message in catalog}
+        self._plural_form = gettext.c2py(catalog.plural_expr)
+
+    def __call__(self, message: str, /, **values: Any) -> str:
+        """Whole numbers and lists of names are formatted here; other numbers by the caller."""
+        return self._filled(self._messages.get(message) or message, values)
+
+    def plural(self, singular: str, plural: str, count: int, /, **values: Any) -> str:
+        forms = self._messages.get((singular, plural))
+        message = forms[self._plural_form(count)] if forms else (singular, plural)[count != 1]
+        return self._filled(message, {"count": count, **values})
+
+    def number(self, value: float | None, places: int = 0) -> str:
+        if value is None:
+            return self("undefined")
+        return str(
+            _pattern(f"#,##0.{'0' * places}".rstrip(".")).apply(rounded(value, places), self.locale)
+        )
+
+    def apa(self, value: float | None, places: int = 2) -> str:
+        """APA style drops the zero before a decimal point, but not before a comma."""
+        shown = self.number(value, places)
+        return shown.replace("0.", ".", 1) if shown.lstrip("-").startswith("0.") else shown
+
+    def percent(self, share: float, places: int = 0) -> str:
+        pattern = self.locale.percent_formats[None].pattern
+        pattern = pattern.replace("0", "0." + "0" * places) if places else pattern
+        return str(_pattern(pattern).apply(rounded(share, places + 2), self.locale))
+
+    def p(self, value: float | None, apa: bool = False) -> str:
+        shown = self.apa if apa else self.number
+        if value is not None and value < 0.001:
+            return f"p < {shown(0.001, 3)}"
+        return f"p = {shown(value, 3)}"
+
+    def names(self, names: Sequence[str]) -> str:
+        shown = [clip(str(name)) for name in names[:_MOST_NAMES]]
+        return ", ".join(shown + ["…"] * (len(names) > _MOST_NAMES))
+
+    def listed(self, phrases: Sequence[str]) -> str:
+        return format_list(list(phrases), locale=self.locale)
+
+    def _filled(self, message: str, values: dict[str, Any]) -> str:
+        def shown(value: Any) -> Any:
+            if isinstance(value, list | tuple):
+                return self.names(value)
+            return self.number(value) if isinstance(value, int) else value
+
+        return message.format_map({name: shown(value) for name, value in values.items()})
+
+
+voice = cache(Voice)

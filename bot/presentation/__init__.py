@@ -1,0 +1,1 @@
+"""Reports → cards, views, pictures and files, in the reader's language."""

@@ -1,0 +1,32 @@
+"""The buttons of one reply. Those that change the reading are stored with a recipe."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from bot.i18n import Voice
+from bot.reply import Button, action
+
+VIEW, CHOICE, RENAME = "v", "c", "n"
+Step = tuple[dict[str, str], str]  # the options to change, and the view to show then
+
+
+@dataclass
+class Keys:
+    recipe_id: str
+    next_id: str  # of the recipe that will hold `steps`
+    part: int | None = None  # which attribute or student is in view
+    steps: list[Step] = field(default_factory=list)
+
+    def view(self, label: str, view: str) -> Button:
+        return self.view_of(label, view, self.part)
+
+    def view_of(self, label: str, view: str, part: int | None) -> Button:
+        return Button(label, action(VIEW, self.recipe_id, view, "" if part is None else part))
+
+    def step(self, label: str, changes: Mapping[str, str], view: str = "card") -> Button:
+        self.steps.append((dict(changes), view))
+        typed = " ".join(f"{name}={value}" for name, value in changes.items())
+        return Button(label, action(CHOICE, self.next_id, len(self.steps) - 1), typed=typed)
+
+    def back(self, t: Voice, view: str = "card") -> list[Button]:
+        return [self.view(t("‹ Back"), view)]

@@ -1,0 +1,130 @@
+"""A Problem in words: its cause, an example to copy, and a question's buttons."""
+
+# ruff: noqa: E501
+
+from bot import limits
+from bot.i18n import N_, Voice, clip
+from bot.presentation.keys import Keys
+from bot.problems import Cause, Choice, Problem
+from bot.reply import Button, Reply, example, text
+
+TABLE = "40 10 5 45"
+LINES = "Ana: y y n y\nRui: y n n y"
+_SHARES = "po=0.8 pe=0.51"
+_MARGINS = "n=100 yes1=60 yes2=55 both=45"
+
+# Each cause's sentence, and the example that follows it.
+MESSAGES: dict[Cause, tuple[str, str]] = {
+    Cause.UNREADABLE: (N_("I found no counts or ratings in that. Send a file, or four counts: both yes, only the first, only the second, both no."), TABLE),
+    Cause.NOT_SQUARE: (N_("A table needs 4, 9, 16… counts, and I found {count}."), TABLE),
+    Cause.NEGATIVE: (N_("Counts cannot be negative."), TABLE),
+    Cause.FRACTION: (N_("Counts must be whole numbers, not fractions or decimals."), TABLE),
+    Cause.PERCENTAGES: (N_("These are shares, and I need counts. Send the counts, or give a table's number of items like this:"), "n=200 40% 10% 5% 45%"),
+    Cause.ALL_ZERO: (N_("All the counts are zero, so there is nothing to compare."), TABLE),
+    Cause.TOTAL_TOO_LARGE: (N_("The total is too large: the limit is 10¹²."), TABLE),
+    Cause.AMBIGUOUS_MARKS: (N_("I cannot tell separators from thousands marks here. Use only digits and spaces."), "4000 1000 500 4500"),
+    Cause.UNEVEN_LINES: (N_("I need two or more lines with the same number of values. Write NA for a gap, and put commas between labels that have spaces."), LINES),
+    Cause.WRONG_TOTALS: (N_("The totals do not match the counts. Check them, or leave them out."), TABLE),
+    Cause.INCOMPLETE_KEYS: (N_("A value is missing, repeated or out of place. Give each of these once:"), ""),
+    Cause.IMPOSSIBLE_SHARES: (N_("No table has these figures. Both must lie between 0 and 1, and κ cannot fall below −1."), _SHARES),
+    Cause.IMPOSSIBLE_MARGINS: (N_("No table has these counts: one of its cells would be negative, or they contradict each other."), _MARGINS),
+    Cause.IMPOSSIBLE_AGREEMENT: (N_("No table with these totals has {count} agreements. The nearest possible: {nearest}."), ""),
+    Cause.CUT_PASTE: (N_("That paste is so long that Telegram may have cut it in two. Send it as a file, or send the counts:"), TABLE),
+    Cause.NOT_DATA: (N_("I cannot read photos or other media. Send the spreadsheet as a file, or type the counts:"), TABLE),
+    Cause.UNKNOWN_OPTION: (N_("I do not know the option “{name}”. Options look like this:"), 'level=ordinal order="low,medium,high"'),
+    Cause.BAD_OPTION: (N_("“{value}” does not work for {name}. Try:"), ""),
+    Cause.UNKNOWN_NAME: (N_("I cannot find “{name}”. These data have: {names}."), ""),
+    Cause.UNLISTED_CATEGORY: (N_("“{name}” is in the data but not in your list. List every category:"), 'order="low,medium,high"'),
+    Cause.UNKNOWN_FORMAT: (N_("I cannot read this kind of file. Send CSV, Excel, ODS, SPSS, Stata or JSON Lines."), ""),
+    Cause.DAMAGED_FILE: (N_("This file is damaged or locked with a password. Save it again as XLSX or CSV."), ""),
+    Cause.OPEN_QUOTE: (N_("A quotation mark before “{text}” is never closed, and it swallows the rows below. Remove it and send the file again."), ""),
+    Cause.EMPTY_FILE: (N_("This file has no rows of ratings."), ""),
+    Cause.FILE_TOO_LARGE: (N_("The limit is {megabytes} MB. Keep only the id and rating columns."), ""),
+    Cause.TOO_MANY_FILES: (N_("I can join up to {files} files. For more raters, use one workbook with a sheet each."), ""),
+    Cause.TOO_MANY_CELLS: (N_("This is too large: the limits are {cells} cells and {columns} columns. Keep only the id and rating columns."), ""),
+    Cause.TOO_MANY_CATEGORIES: (N_("Different labels found: {count}. The limit is {categories}. If they are measurements, add:"), "level=continuous"),
+    Cause.TOO_HEAVY: (N_("This took more time or memory than I allow. Keep only the id and rating columns, and try again."), ""),
+    Cause.FILE_UNAVAILABLE: (N_("I could not get the file. Please send it again."), ""),
+    Cause.NO_RATERS: (N_("I found no two columns of ratings to compare. Name them in the file's caption:"), "raters=Ana,Rui"),
+    Cause.ONE_RATER: (N_("I found only one rater. Reply to this message with the other rater's file, or send the files together."), ""),
+    Cause.EMPTY_RATER: (N_("The column “{name}” is empty, so there is no second rater to compare with."), ""),
+    Cause.NO_PAIRS: (N_("Too few items were rated by more than one rater, so there is nothing to compare."), ""),
+    Cause.NO_COMMON_IDS: (N_("I cannot match the raters' rows: they share no ids. Give each item the same id in every file."), ""),
+    Cause.NOT_MEASUREMENTS: (N_("Measurements must be numbers, item by item, and “{name}” is not one."), ""),
+    Cause.SEVERAL_CODES: (N_("Some cells hold several codes, such as “{name}”. Kappa needs one code per cell: give each code its own yes/no column, or count each combination as a category."), ""),
+    Cause.NO_COMMON_CATEGORY: (N_("The raters share no category: “{rater}” wrote {names}, against {others}. Which matches which? You can also reply with:"), 'merge="1>yes,2>no"'),
+    Cause.WHICH_LAYOUT: (N_("This can be read in more than one way. What does it hold?"), ""),
+    Cause.WHICH_COLUMNS: (N_("Which columns are the raters?"), ""),
+    Cause.WHICH_SHEET: (N_("Which sheet or file holds the ratings?"), ""),
+    Cause.WHICH_ORDER: (N_("I need the order of the categories before I weight them: {names}."), ""),
+    Cause.IS_RATER: (N_("Should this count as a rater: {names}?"), ""),
+    Cause.IS_HEADER: (N_("Is the first row ({names}) a header?"), ""),
+    Cause.IS_WEIGHT: (N_("Does “{name}” say how many items each row stands for?"), ""),
+    Cause.IS_MISSING: (N_("Does “{name}” mean that the item was not rated?"), ""),
+    Cause.SAME_ORDER: (N_("The rows ({names}) and the columns ({others}) have different names. Are they the same categories, in the same order?"), ""),
+    Cause.CONFLICTING_DUPLICATES: (N_("Rater “{rater}” rated “{item}” twice, differently: {names}. Which rating counts in such cases?"), ""),
+    Cause.REJECTED_WORK: (N_("Rejected assignments in this batch: {count}. Leave them out?"), ""),
+    Cause.BAD_PLAN: (N_("No study fits those figures: check that each lies between 0 and 1 and that the κ can be reached."), "/plan kappa=0.8 width=0.2 prevalence=0.5"),
+    Cause.BAD_COMPARISON: (N_("Send two tables from independent samples:"), "/compare 40 10 5 45 vs 20 5 10 15"),
+    Cause.BAD_CHECK: (N_("Send a table and your kappa, or a file with the columns name, a, b, c, d and kappa."), "/check 62 7 11 20 = 0.637"),
+    Cause.BAD_ROUND: (N_("A round needs 2 to {round_categories} different categories on the first line, and 2 to {round_items} items below it or in a file. Each must fit in a message."), ""),
+    Cause.EXPIRED: (N_("That button has expired. Please send the data again."), ""),
+    Cause.STORE_DOWN: (N_("I cannot save anything just now, so that was not recorded. Please try again in a minute."), ""),
+    Cause.TOO_FAST: (N_("That is faster than I can answer. I will skip your messages for a moment; please send them again in a minute."), ""),
+    Cause.PRIVATE_INSTANCE: (N_("This bot is private. Ask whoever runs it to add your id: {id}."), ""),
+    Cause.BUG: (N_("Something went wrong on my side, and I have no result to give. Please try again, or save the data another way."), ""),
+}  # fmt: skip
+LAYOUTS = {
+    "columns": N_("A column per rater"),
+    "rows": N_("A row per rater"),
+    "long": N_("One rating per row"),
+    "attributes": N_("Several attributes"),
+    "table": N_("A table of counts"),
+    "counts": N_("Votes per category"),
+    "joined": N_("A sheet per rater"),
+}
+_ANSWERS = {
+    "first": N_("The first"),
+    "last": N_("The last"),
+    "drop": N_("Neither"),
+    "combined": N_("Count combinations"),
+    "nominal": N_("They have no order"),
+    "key": N_("It is the answer key"),
+    "keep": N_("They are all different"),
+} | LAYOUTS
+_YES_OR_NO = (Cause.IS_RATER, Cause.IS_HEADER, Cause.IS_WEIGHT, Cause.IS_MISSING, Cause.SAME_ORDER, Cause.REJECTED_WORK)  # fmt: skip
+_LIMITS = {
+    "megabytes": limits.MAX_FILE_BYTES // 2**20,
+    "files": limits.MAX_FILES,
+    "cells": limits.MAX_CELLS,
+    "columns": limits.MAX_COLUMNS,
+    "categories": limits.MAX_CATEGORIES,
+    "round_categories": limits.MAX_ROUND_CATEGORIES,
+    "round_items": limits.MAX_ROUND_ITEMS,
+}
+
+
+def explain(problem: Problem, t: Voice, keys: Keys | None = None) -> Reply:
+    message, sample = MESSAGES[problem.cause]
+    values = {name: clip(v) if isinstance(v, str) else v for name, v in problem.values.items()}
+    blocks = [text(t(message, **_LIMITS | values)), example(problem.values.get("example", sample))]
+    return Reply(blocks, _buttons(problem, t, keys) if keys else ())
+
+
+def _buttons(problem: Problem, t: Voice, keys: Keys) -> list[list[Button]]:
+    rows = [[keys.step(_label(problem.cause, c, t), c.options)] for c in problem.choices[:20]]
+    if problem.cause is Cause.WHICH_ORDER and problem.menu.categories:
+        rows.insert(0, [keys.view(t("Set the order"), "order")])
+    elif problem.cause is Cause.NO_COMMON_CATEGORY and problem.menu.categories:
+        rows.append([keys.view(t("Merge categories"), "merge")])
+    picks_raters = (Cause.NO_RATERS, Cause.ONE_RATER, Cause.WHICH_COLUMNS, Cause.IS_RATER, Cause.TOO_MANY_CATEGORIES)  # fmt: skip
+    if problem.cause in picks_raters and len(problem.menu.raters) > 1:
+        rows.append([keys.view(t("Pick the raters"), "raters")])
+    return rows
+
+
+def _label(cause: Cause, choice: Choice, t: Voice) -> str:
+    if cause in _YES_OR_NO and choice.label:
+        return t("Yes") if choice.label == "yes" else t("No")
+    [(name, value)] = choice.options.items()
+    return clip(choice.label, 60) or t(_ANSWERS[name if name in _ANSWERS else value])

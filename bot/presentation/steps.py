@@ -1,0 +1,141 @@
+"""The calculation worked through with the user's own numbers."""
+
+from collections.abc import Iterable
+from statistics import NormalDist
+
+from bot.analysis import Design, Report
+from bot.i18n import Voice, clip
+from bot.presentation import tables, terms
+from bot.reply import Block, text, title
+from kappa.tally import tally
+
+Step = tuple[str, Block]
+_MOST_TERMS = 6
+
+
+def steps(report: Report, t: Voice) -> list[Block]:
+    if report.design is Design.MEASUREMENTS:
+        worked = _variances(report, t)
+    elif report.design is Design.PANEL:
+        worked = [*_pooled(report, t), _coefficient(report, t)]
+    else:
+        worked = _table(report, t) if report.design is Design.PAIR else []
+        worked += [_coefficient(report, t), *_large_sample(report, t)]
+    if report.interval and report.method != "cohen":
+        method, span = t(terms.METHODS[report.method]), terms.span(report.interval, t)
+        worked.append((t("Interval on the card"), text(f"{terms.capitalized(method)}: {span}")))
+    numbered = enumerate(worked, 1)
+    return [block for n, (name, body) in numbered for block in (title(f"{n}. {name}"), body)]
+
+
+def _table(report: Report, t: Voice) -> list[Step]:
+    table, result, names = report.table, report.headline, terms.category_names(report, t)
+    n, expected = t.number(table.n), report.expected_counts.diagonal().tolist()
+    margins = list(zip(names, table.row_totals, table.column_totals, strict=True))
+    totals = [["", "1↓", "2→"], *([name, t.number(r), t.number(c)] for name, r, c in margins)]
+    products = [
+        f"{clip(name, 20)}: {t.number(r)} × {t.number(c)} / {n} = {t.number(count, 2)}"
+        for (name, r, c), count in zip(margins[: tables.MOST_ROWS], expected, strict=False)
+    ]
+    agreed = _sum(t.number(count) for count in table.counts.diagonal().tolist())
+    chance = _sum(t.number(count, 2) for count in expected)
+    return [
+        (
+            t("Each rater's totals"),
+            tables.listing(totals)
+            if table.n < 10**8
+            else text(*map(" ".join, totals[: tables.MOST_ROWS])),
+        ),
+        (t("Observed agreement"), text(f"pₒ = ({agreed}) / {n} = {t.number(result.observed, 4)}")),
+        (t("Agreements expected by chance"), text(*products, "…" * (len(names) > len(products)))),
+        (t("Chance agreement"), text(f"pₑ = ({chance}) / {n} = {t.number(result.expected, 4)}")),
+    ]
+
+
+def _pooled(report: Report, t: Voice) -> list[Step]:
+    result, names = report.headline, terms.category_names(report, t)
+    votes = tally(report.dataset.data).with_at_least(2)
+    uses = votes.votes.mix(votes.frequency).round().astype(int).tolist()
+    total = sum(uses)
+    rows = [
+        [name, t.number(u), t.number(u / total, 4)] for name, u in zip(names, uses, strict=True)
+    ]
+    observed, expected = t.number(result.observed, 4), t.number(result.expected, 4)
+    if report.key == "fleiss":
+        raters = total // result.n
+        pairs = raters * (raters - 1) // 2
+        agreed = t.number(round((result.observed or 0) * pairs * result.n))
+        how = t("Agreeing pairs of ratings, out of all pairs within items:")
+        first = f"pₒ = {agreed} / ({t.number(result.n)} × {t.number(pairs)}) = {observed}"
+        second = f"pₑ = {_sum(f'{row[2]}²' for row in rows)} = {expected}"
+    else:
+        how = t("Each rating scores the share of its item's other ratings that match it:")
+        matched = t.number((result.observed or 0) * total, 2)
+        first = f"pₒ = {matched} / {t.number(total)} = {observed}"
+        chance = _sum(f"{t.number(u)} × {t.number(u - 1)}" for u in uses if u)
+        second = f"pₑ = ({chance}) / ({t.number(total)} × {t.number(total - 1)}) = {expected}"
+    return [
+        (t("Ratings in each category"), tables.listing(rows)),
+        (t("Observed agreement"), text(how, first)),
+        (t("Chance agreement"), text(second)),
+    ]
+
+
+def _coefficient(report: Report, t: Voice) -> Step:
+    result = report.headline
+    observed, expected = t.number(result.observed, 4), t.number(result.expected, 4)
+    lines = [
+        f"{terms.SYMBOLS[report.key]} = (pₒ − pₑ) / (1 − pₑ)",
+        f"= ({observed} − {expected}) / (1 − {expected})",
+        f"= {t.number(result.value, 4)}",
+    ]
+    return t(terms.COEFFICIENTS[report.key]), text(*lines)
+
+
+def _large_sample(report: Report, t: Voice) -> list[Step]:
+    result, error, level = report.headline, report.cohen_error, report.preferences.level
+    interval = result.interval(level, "cohen")
+    if error is None or interval is None or result.observed is None or result.expected is None:
+        return []
+    agreed, differed = t.number(result.observed, 4), t.number(1 - result.observed, 4)
+    room, z = t.number(1 - result.expected, 4), t.number(NormalDist().inv_cdf(0.5 + level / 2), 2)
+    formula = [
+        "√(pₒ (1 − pₒ) / (N (1 − pₑ)²))",
+        f"= √({agreed} × {differed} / ({t.number(result.n)} × {room}²))",
+        f"= {t.number(error, 4)}",
+    ]
+    limits = [
+        f"{t.number(result.value, 4)} ± {z} × {t.number(error, 4)}",
+        t("{level} interval: {span}", level=t.percent(level), span=terms.span(interval, t, 3)),
+        t("The limits stop at −1 and 1.") * (interval.high == 1 or interval.low == -1),
+        t("With under 10 agreements or disagreements, it misses too often.")
+        * (not report.is_large_sample),
+    ]
+    return [
+        (t("Approximate standard error"), text(*formula)),
+        (t("Large-sample interval"), text(*limits)),
+    ]
+
+
+def _variances(report: Report, t: Voice) -> list[Step]:
+    s = report.anova
+    places = 4 if s.items >= 0.1 else 8
+    items, raters, error = (t.number(x, places) for x in (s.items, s.raters, s.residual))
+    squares = [
+        t("Between items: MSᵢ = {value}", value=items),
+        t("Between raters: MSᵣ = {value}", value=raters),
+        t("Residual: MSₑ = {value}", value=error),
+        f"n = {t.number(s.n)}, k = {s.k}",
+    ]
+    formula = [
+        "(MSᵢ − MSₑ) / (MSᵢ + (k − 1) MSₑ + k (MSᵣ − MSₑ) / n)",
+        f"= ({items} − {error}) / ({items} + {s.k - 1} × {error} + {s.k} × ({raters} − {error}) "
+        f"/ {s.n})",
+        f"= {t.number(report.headline.value, 4)}",
+    ]
+    return [(t("Mean squares"), text(*squares)), ("ICC(2,1)", text(*formula))]
+
+
+def _sum(addends: Iterable[str]) -> str:
+    listed = list(addends)
+    return " + ".join(listed if len(listed) <= _MOST_TERMS else [*listed[:3], "…", listed[-1]])

@@ -1,0 +1,50 @@
+"""What a user did, in terms that every front end shares."""
+
+from dataclasses import dataclass
+from enum import StrEnum, auto
+
+
+class Kind(StrEnum):
+    MESSAGE = auto()
+    EDIT = auto()
+    TAP = auto()  # `text` is the button's action
+    VOTE = auto()  # `text` is the chosen option of the poll `reference`
+    INLINE = auto()
+    MIGRATION = auto()  # `text` is the group's new id
+    REFUSAL = auto()  # `text` names the Cause; the request itself was not kept
+
+
+@dataclass(frozen=True, slots=True)
+class FileRef:
+    id: str
+    name: str
+    size: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Quoted:
+    """The message that a request replies to. The bot's own come without their content."""
+
+    message_id: int
+    is_ours: bool = False
+    text: str = ""
+    files: tuple[FileRef, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    kind: Kind = Kind.MESSAGE
+    text: str = ""
+    chat_id: int = 1
+    user_id: int = 1  # An anonymous admin has the group's own id.
+    user_name: str = ""
+    language: str | None = None
+    is_group: bool = False
+    thread_id: int | None = None
+    message_id: int = 0
+    files: tuple[FileRef, ...] = ()
+    quoted: Quoted | None = None
+    has_other_media: bool = False
+    is_cut: bool = False
+    is_addressed: bool = True  # False for a group command that does not name the bot
+    reference: str = ""  # the id of the tap, inline query, poll or album

@@ -1,0 +1,112 @@
+"""What each view says, and that it fits."""
+
+import csv
+import io
+import zipfile
+
+import pytest
+
+from bot.i18n import voice
+from bot.preferences import LANGUAGES
+from bot.presentation.problems import MESSAGES
+from bot.presentation.spreadsheets import spreadsheet
+from bot.problems import Cause
+from bot.reply import Style
+from tests.support.asking import as_csv, ask, said, sheets_of, study
+
+LONG = [f"Очень длинное название категории {n}" for n in range(200)]
+
+
+def rated(rows):
+    return as_csv([[f"coder {n}" for n in range(len(rows[0]))], *rows])
+
+
+DATA = {
+    "table": ["40 10 5 45"],
+    "huge counts": ["400000000000 100000000000 50000000000 450000000000"],
+    "undefined": ["25 0 0 0"],
+    "reported": ["po=.8 pe=.51 n=100"],
+    "ordinal": ["", rated(study(40, 2, list("12345")))],
+    "200 categories": ["", rated(study(3000, 2, LONG))],
+    "panel": ["", rated(study(20, 15, LONG[:3]))],
+    "gaps": ["A: y y - n\nB: y n n n\nC: y y n -"],
+    "measurements": ["level=continuous\nA: 9 6 8 7.5\nB: 8 5 8 6"],
+    "votes": ["", "photo,oak,ash\n1,3,0\n2,1,2\n3,0,3\n4,3,0\n5,2,1\n"],
+    "attributes": ["", as_csv([[f"{LONG[n]}_{r}" for n in range(30) for r in "AB"], *(
+        [label for n in range(30) for label in study(25, 2, ["y", "n"], n)[row]] for row in range(25)
+    )])],
+}  # fmt: skip
+
+
+@pytest.mark.parametrize(
+    ("text", "figures"),
+    [
+        ("40 10 5 45", "0.7000|85.00%|50.00%|0.0714|0.560 to 0.840|PABAK = 0.700|Substantial (0.61 to 0.80)|z = 7.04, p < 0.001"),
+        ("[[20, 5], [10, 15]]", "0.4000|0.1296|0.146 to 0.654|z = 2.89, p = 0.004|Fair|N = 50"),
+        ("15 2 3 / 1 3 2 / 0 1 3", "70.00%|0.4727|p < 0.001|Moderate"),
+        ("po=.75 pe=.25", "0.6667"), ("po=.3 pe=.2", "0.1250|13%"), ("po=.8 pe=.51", "0.5918"),
+        ("n=100 yes1=60 yes2=55 both=45", "0.4898|45  15|10  30"),
+        ("80 10 5 5", "kappa paradox"), ("3 17 14 6", "less than chance"), ("4 1 1 4", "label means little"),
+        ("17 3 0 0", "same answer throughout|z and p are undefined"), ("25 0 0 0", "undefined|100.00%"),
+        ("20 5 10 15", "below the usual targets|sharpen the instructions"),
+    ],
+)  # fmt: skip
+def test_the_card(text, figures):
+    card = said(text)
+    assert [figure for figure in figures.split("|") if figure not in card] == []
+
+
+def test_the_large_sample_interval_needs_ten_of_each():
+    assert "Large-sample" in said("45 5 5 45") and "Large-sample" not in said("46 4 5 45")
+    assert "Large-sample interval" in said("46 4 5 45", view="steps")
+
+
+@pytest.mark.parametrize("name", DATA)
+def test_every_view_fits_a_message(name):
+    language = list(LANGUAGES)[list(DATA).index(name) % len(LANGUAGES)]
+    for view in (
+        "card",
+        "details",
+        "report",
+        "code",
+        "steps",
+        "disagreements",
+        "export",
+        "chart",
+        "fix",
+    ):
+        outcome = ask(*DATA[name], view=view, language=language)
+        assert outcome.status == "result"
+        for reply in outcome.replies:
+            whole = [block for block in reply.blocks if block.text]
+            assert [block for _, block in reply.laid_out()] == whole
+            lines = [line for b in whole if b.style is Style.MONO for line in b.text.split("\n")]
+            assert max(map(len, lines), default=0) <= 30
+
+
+def test_what_a_message_cannot_hold_is_attached():
+    _, attached = ask(*DATA["200 categories"], view="details").replies
+    assert len(sheets_of(attached.attachment.content)["Categories"]) == 201
+
+
+def test_items_that_only_one_person_rated_are_listed():
+    file = "id,text,A,B\n1,one two three,y,y\n2,four five six,maybe,\n3,seven eight nine,n,y\n4,a b c,n,n\n"
+    [rows] = sheets_of(ask("", file, view="disagreements").replies[0].attachment.content).values()
+    assert rows[1:] == [
+        ["2", "four five six", "maybe", "", "rated once", ""],
+        ["3", "seven eight nine", "n", "y", "disagreement", ""],
+    ]
+
+
+def test_users_text_never_becomes_a_formula():
+    cells = ["=1+1", "{=A1}", "@SUM(A1)", "+cmd", "<r>x</r>", "-3"]
+    small = spreadsheet("s", "Sheet", [cells], voice("en")).content
+    assert b"<f" not in zipfile.ZipFile(io.BytesIO(small)).read("xl/worksheets/sheet1.xml")
+    assert [cell.strip() for cell in sheets_of(small)["Sheet"][0]] == cells
+    large = spreadsheet("s", "Sheet", [cells] * 20_000, voice("de")).content.decode()
+    first = next(csv.reader(io.StringIO(large), delimiter=";"))
+    assert first == ["\ufeff'=1+1", "{=A1}", "'@SUM(A1)", "'+cmd", "<r>x</r>", "-3"]
+
+
+def test_every_cause_has_its_words():
+    assert set(MESSAGES) == set(Cause)

@@ -1,0 +1,64 @@
+"""Workbooks and statistics packages' files."""
+
+import io
+import zipfile
+
+import pytest
+import xlsxwriter
+
+from tests.support.asking import ask, plain_kappa, result, said, study
+
+ROWS = study(30, 2, ["cat", "dog", 3])
+
+
+def book(**sheets):
+    stream = io.BytesIO()
+    with xlsxwriter.Workbook(stream) as workbook:
+        for name, rows in sheets.items():
+            sheet = workbook.add_worksheet(name)
+            for at, row in enumerate(rows):
+                sheet.write_row(at + 4, 2, row)
+    return stream.getvalue()
+
+
+def by_one(rater):
+    return [["id", "code"], *([n + 1, row[rater]] for n, row in enumerate(ROWS))]
+
+
+def test_a_sheet_per_rater_beside_a_codebook_and_the_consensus():
+    codebook = [
+        ["code", "meaning", "example"],
+        ["cat", "a feline", "purrs"],
+        ["dog", "a canine", "barks"],
+    ]
+    found = result("", book(Codebook=codebook, Ana=by_one(0), Rui=by_one(1), Consensus=by_one(0)))
+    assert (found["raters"], found["kappa"]) == (["Ana", "Rui"], pytest.approx(plain_kappa(ROWS)))
+
+
+def test_two_rounds_on_two_sheets_are_a_question():
+    first, second = (
+        [["id", "Ana", "Rui"], *([n + 1, *r] for n, r in enumerate(rows))]
+        for rows in (ROWS, ROWS[::-1])
+    )
+    assert "Which sheet" in said("", book(Pilot=first, Main=second))
+    assert result("sheet=main", book(Pilot=first, Main=second))["kappa"] == pytest.approx(
+        plain_kappa(ROWS)
+    )
+
+
+def test_an_over_compressed_workbook_is_refused_unread():
+    stream = io.BytesIO()
+    with (
+        zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
+        archive.open("xl/big.xml", "w") as part,
+    ):
+        for _ in range(401):
+            part.write(bytes(1 << 20))
+    assert "too large" in said("", stream.getvalue())
+
+
+def test_ids_that_never_match_are_not_joined_by_position():
+    files = [
+        "id,label\n" + "".join(f"{p}{n},{row[0]}\n" for n, row in enumerate(ROWS)) for p in "ab"
+    ]
+    assert ask("", *files).status == "error" and "share no ids" in said("", *files)
