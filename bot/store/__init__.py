@@ -1,0 +1,1 @@
+"""What the bot remembers, in SQLite or PostgreSQL. `records` needs no SQL library."""

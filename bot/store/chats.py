@@ -1,0 +1,81 @@
+"""Settings, recipes, cards and half-finished dialogues."""
+
+import time
+from dataclasses import asdict
+from typing import Any
+
+from sqlalchemy import Connection, bindparam, delete, select
+
+from bot.request import FileRef
+from bot.store.database import Repository, transaction
+from bot.store.records import DAY, HOUR, KEPT_DAYS, SETTINGS_KEPT_DAYS, Card, Recipe
+from bot.store.tables import cards, dialogues, recipes, settings
+
+# Built once, because every message runs them.
+_SETTINGS = select(settings.c.chat_id, settings.c.name, settings.c.value, settings.c.expires).where(
+    (settings.c.chat_id == bindparam("chat")) | (settings.c.chat_id == bindparam("user"))
+)
+_DIALOGUE = select(dialogues.c.state).where(
+    dialogues.c.chat_id == bindparam("chat"),
+    dialogues.c.user_id == bindparam("user"),
+    dialogues.c.expires > bindparam("now"),
+)
+
+
+class Chats(Repository):
+    @transaction
+    def context(
+        self, db: Connection, chat_id: int, user_id: int
+    ) -> tuple[dict[str, str], dict[str, Any] | None]:
+        """The settings in force, a group's over its member's, and any open dialogue."""
+        who, now = {"chat": chat_id, "user": user_id}, time.time()
+        rows = sorted(db.execute(_SETTINGS, who), key=lambda row: row.chat_id == chat_id)
+        renewed = now + SETTINGS_KEPT_DAYS * DAY
+        if any(row.expires < renewed - DAY for row in rows):
+            db.execute(
+                settings.update()
+                .where(settings.c.chat_id.in_(who.values()))
+                .values(expires=renewed)
+            )
+        return {row.name: row.value for row in rows}, db.scalar(_DIALOGUE, who | {"now": now})
+
+    @transaction
+    def choose(self, db: Connection, chat_id: int, name: str, value: str) -> None:
+        expires = time.time() + SETTINGS_KEPT_DAYS * DAY
+        self.put(db, settings, chat_id=chat_id, name=name, value=value, expires=expires)
+
+    @transaction
+    def set_dialogue(
+        self, db: Connection, chat_id: int, user_id: int, state: dict[str, Any] | None
+    ) -> None:
+        if state is None:
+            db.execute(delete(dialogues).filter_by(chat_id=chat_id, user_id=user_id))
+        else:
+            expires = time.time() + HOUR
+            self.put(db, dialogues, chat_id=chat_id, user_id=user_id, state=state, expires=expires)
+
+    @transaction
+    def save_recipe(self, db: Connection, recipe: Recipe) -> None:
+        body = asdict(recipe)
+        row = {name: body.pop(name) for name in ("id", "chat_id", "user_id")}
+        db.execute(recipes.insert(), row | {"body": body, "expires": time.time() + KEPT_DAYS * DAY})
+
+    @transaction
+    def recipe(self, db: Connection, recipe_id: str, chat_id: int) -> Recipe | None:
+        query = select(recipes).filter_by(id=recipe_id, chat_id=chat_id)
+        row = db.execute(query.where(recipes.c.expires > time.time())).first()
+        if row is None:
+            return None
+        body = row.body | {"files": [FileRef(**file) for file in row.body["files"]]}
+        return Recipe(row.chat_id, row.user_id, id=row.id, **body)
+
+    @transaction
+    def save_card(self, db: Connection, card: Card) -> None:
+        self.put(db, cards, **asdict(card), expires=time.time() + KEPT_DAYS * DAY)
+
+    @transaction
+    def card(self, db: Connection, /, chat_id: int, **where: int) -> Card | None:
+        """By its `message_id`, or by the `source_id` of the message that it answered."""
+        query = select(cards).filter_by(chat_id=chat_id, **where).order_by(cards.c.message_id)
+        row = db.execute(query).first()
+        return Card(*row[:-1]) if row else None

@@ -1,0 +1,101 @@
+"""Updates that Telegram considers delivered and that are not yet answered.
+
+Only the oldest of a lane (one user in one chat) can be claimed, which keeps their order.
+A claim is a lease: if its holder dies, it runs out and another process takes the update.
+"""
+
+import time
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from sqlalchemy import Connection, bindparam, delete, func, select, update
+
+from bot.store.database import Repository, transaction
+from bot.store.records import DAY
+from bot.store.tables import inbox, seen
+
+LEASE = 6.0
+_PER_CHAT = 16  # A class waiting on its group's rate limit must not fill every slot.
+
+_HEADS = (
+    select(inbox.c.id, inbox.c.chat_id)
+    .where(inbox.c.id.in_(select(func.min(inbox.c.id)).group_by(inbox.c.lane)))
+    .where(inbox.c.due <= bindparam("now"))
+    .order_by(inbox.c.id)
+)
+_LISTED = inbox.c.id.in_(bindparam("ids", expanding=True))
+_CLAIM = (
+    update(inbox)
+    .where(_LISTED, inbox.c.due <= bindparam("now"))
+    .values(due=bindparam("until"), attempts=inbox.c.attempts + 1)
+    .returning(inbox.c.id, inbox.c.lane, inbox.c.chat_id, inbox.c.request, inbox.c.attempts)
+)
+_FINISH = delete(inbox).where(_LISTED)
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    id: int
+    lane: str
+    chat_id: int
+    request: str
+    attempts: int = 0
+    wait: float = 0  # for the rest of an album or of a long paste
+
+
+class Inbox(Repository):
+    @transaction
+    def add(self, db: Connection, entries: Sequence[Entry]) -> list[int]:
+        """Returns the ids that were new."""
+        now = time.time()
+        mark = self.insert(seen).on_conflict_do_nothing().returning(seen.c.id)
+        new = set(db.scalars(mark, [{"id": entry.id, "expires": now + DAY} for entry in entries]))
+        fresh = {entry.id: entry for entry in entries if entry.id in new}.values()
+        rows = [
+            {"id": e.id, "lane": e.lane, "chat_id": e.chat_id, "request": e.request}
+            | {"due": e.wait and now + e.wait, "attempts": 0, "expires": now + DAY}
+            for e in fresh
+        ]
+        for entry in (entry for entry in fresh if entry.wait):
+            waiting = update(inbox).filter_by(lane=entry.lane, attempts=0).where(inbox.c.due > now)
+            db.execute(waiting.values(due=now + entry.wait))
+        if rows:
+            db.execute(inbox.insert(), rows)
+        return list(new)
+
+    @transaction
+    def claim(
+        self, db: Connection, most: int, busy: Counter[int], held: Collection[int]
+    ) -> list[Entry]:
+        """`busy` counts this process's running updates by chat, and `held` are their ids."""
+        now = time.time()
+        wanted: list[int] = []
+        for id_, chat_id in db.execute(_HEADS, {"now": now}):
+            if len(wanted) < most and busy[chat_id] < _PER_CHAT and id_ not in held:
+                busy[chat_id] += 1
+                wanted.append(id_)
+        if not wanted:
+            return []
+        claimed = db.execute(_CLAIM, {"ids": wanted, "now": now, "until": now + LEASE})
+        return sorted((Entry(*row) for row in claimed), key=lambda entry: entry.id)
+
+    @transaction
+    def following(self, db: Connection, entry: Entry) -> list[Entry]:
+        query = select(inbox.c.id, inbox.c.lane, inbox.c.chat_id, inbox.c.request)
+        query = query.where(inbox.c.lane == entry.lane, inbox.c.id > entry.id)
+        return [Entry(*row) for row in db.execute(query.order_by(inbox.c.id).limit(30))]
+
+    @transaction
+    def postpone(self, db: Connection, ids: Collection[int] | None, seconds: float) -> None:
+        """Renew leases, or give them up. None stands for every entry."""
+        query = update(inbox).values(due=time.time() + seconds)
+        db.execute(query if ids is None else query.where(inbox.c.id.in_(ids)))
+
+    @transaction
+    def finish(self, db: Connection, ids: Sequence[int]) -> None:
+        db.execute(_FINISH, {"ids": ids})
+
+    @transaction
+    def backlog(self, db: Connection) -> int:
+        return db.scalar(select(func.count()).select_from(inbox)) or 0

@@ -1,0 +1,83 @@
+"""The things that are stored, and for how long."""
+
+import secrets
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from bot.request import FileRef
+
+HOUR = 3600
+DAY = 24 * HOUR
+KEPT_DAYS = 30
+SETTINGS_KEPT_DAYS = 365
+
+
+class StoreError(Exception):
+    """The database is out of reach or cannot be written."""
+
+
+def new_id() -> str:
+    """Unguessable, and short enough for a button or a start link."""
+    return secrets.token_urlsafe(12)
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """How to compute a card again. It holds a file's id, never its contents."""
+
+    chat_id: int
+    user_id: int
+    text: str = ""
+    files: Sequence[FileRef] = ()
+    round_id: str | None = None
+    options: Mapping[str, str] = field(default_factory=dict)
+    steps: Sequence[tuple[dict[str, str], str]] = ()  # what its correcting buttons do
+    wants_more_files: bool = False
+    id: str = field(default_factory=new_id)
+
+
+@dataclass(frozen=True)
+class Card:
+    """One of the bot's messages: whose it is, and what it answered."""
+
+    chat_id: int
+    message_id: int
+    user_id: int
+    source_id: int | None
+    recipe_id: str | None
+
+
+@dataclass(frozen=True)
+class Round:
+    chat_id: int
+    thread_id: int | None
+    source_id: int
+    organiser_id: int
+    language: str
+    categories: Sequence[str]
+    size: int
+    message_id: int | None = None
+    is_closed: bool = False
+    is_delivered: bool = False
+    id: str = field(default_factory=new_id)
+
+
+@dataclass(frozen=True)
+class Progress:
+    joined: int
+    finished: int
+    ratings: int
+
+
+@dataclass(frozen=True)
+class QuizRecord:
+    chat_id: int
+    teacher_id: int
+    level: str
+    seed: int
+    correct: int
+    language: str
+    poll_id: str = ""
+    message_id: int = 0
+    is_closed: bool = False
+    id: str = field(default_factory=new_id)

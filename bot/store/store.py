@@ -1,0 +1,55 @@
+"""Every repository behind one door, and what cuts across them: expiry, erasure, migration."""
+
+import time
+
+from sqlalchemy import Connection, delete, select, update
+
+from bot.store import tables
+from bot.store.chats import Chats
+from bot.store.database import Database, Repository, transaction
+from bot.store.inbox import Inbox
+from bot.store.quizzes import Quizzes
+from bot.store.rounds import Rounds
+
+
+class Store(Repository):
+    def __init__(self, address: str) -> None:
+        super().__init__(Database(address))
+        self.chats = Chats(self.database)
+        self.rounds = Rounds(self.database)
+        self.quizzes = Quizzes(self.database)
+        self.inbox = Inbox(self.database)
+
+    @transaction
+    def expire(self, db: Connection, now: float | None = None) -> None:
+        for table in tables.metadata.sorted_tables:
+            if "expires" in table.c:
+                db.execute(delete(table).where(table.c.expires < (now or time.time())))
+
+    @transaction
+    def runs_anything(self, db: Connection, user_id: int) -> bool:
+        """Whether they have a round or a quiz in a group."""
+        rounds = select(tables.rounds.c.id).filter_by(organiser_id=user_id)
+        quizzes = select(tables.quizzes.c.id).filter_by(teacher_id=user_id)
+        either = rounds.union(quizzes.where(tables.quizzes.c.chat_id != user_id))
+        return db.execute(either).first() is not None
+
+    @transaction
+    def forget(self, db: Connection, user_id: int) -> None:
+        """Erase all that is theirs, with the rounds and quizzes that they ran."""
+        db.execute(delete(tables.settings).filter_by(chat_id=user_id))
+        for table in tables.metadata.sorted_tables:
+            for owner in {"user_id", "organiser_id", "teacher_id"} & set(table.c.keys()):
+                db.execute(delete(table).where(table.c[owner] == user_id))
+
+    @transaction
+    def move_chat(self, db: Connection, old: int, new: int) -> None:
+        """A group became a supergroup, whose messages are numbered afresh."""
+        for table in (tables.recipes, tables.quizzes):
+            db.execute(update(table).filter_by(chat_id=old).values(chat_id=new))
+        moved = {"chat_id": new, "message_id": None, "source_id": 0, "has_news": True}
+        db.execute(update(tables.rounds).filter_by(chat_id=old).values(moved))
+        for table in (tables.settings, tables.dialogues):
+            for row in db.execute(select(table).filter_by(chat_id=old)).mappings().all():
+                db.execute(self.insert(table).on_conflict_do_nothing(), {**row, "chat_id": new})
+            db.execute(delete(table).filter_by(chat_id=old))

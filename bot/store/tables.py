@@ -1,0 +1,118 @@
+"""The schema. Any change here needs a migration."""
+
+from typing import Any
+
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    Boolean,
+    Column,
+    Double,
+    ForeignKey,
+    Index,
+    Integer,
+    MetaData,
+    Table,
+    Text,
+)
+
+metadata = MetaData()
+
+
+def _key(name: str, kind: Any = BigInteger) -> Column[Any]:
+    return Column(name, kind, primary_key=True, autoincrement=False)
+
+
+def _part_of(name: str, parent: str) -> Column[str]:
+    return Column(name, Text, ForeignKey(f"{parent}.id", ondelete="CASCADE"), primary_key=True)
+
+
+def _expiring(name: str, *columns: Any) -> Table:
+    return Table(name, metadata, *columns, Column("expires", Double, nullable=False, index=True))
+
+
+settings = _expiring("settings", _key("chat_id"), _key("name", Text), Column("value", Text))
+recipes = _expiring(
+    "recipes",
+    _key("id", Text),
+    Column("chat_id", BigInteger),
+    Column("user_id", BigInteger, index=True),
+    Column("body", JSON),
+)
+cards = _expiring(
+    "cards",
+    _key("chat_id"),
+    _key("message_id"),
+    Column("user_id", BigInteger, index=True),
+    Column("source_id", BigInteger),
+    Column("recipe_id", Text),
+    Index("ix_cards_source", "chat_id", "source_id"),
+)
+dialogues = _expiring("dialogues", _key("chat_id"), _key("user_id"), Column("state", JSON))
+rounds = _expiring(
+    "rounds",
+    _key("id", Text),
+    Column("chat_id", BigInteger, index=True),
+    Column("thread_id", BigInteger),
+    Column("source_id", BigInteger),
+    Column("organiser_id", BigInteger),
+    Column("language", Text),
+    Column("categories", JSON),
+    Column("size", Integer),
+    Column("message_id", BigInteger),
+    Column("is_closed", Boolean),
+    Column("is_delivered", Boolean),
+    Column("has_news", Boolean),
+    Column("shown_at", Double),
+)
+items = Table(
+    "items",
+    metadata,
+    _part_of("round_id", "rounds"),
+    _key("item", Integer),
+    Column("name", Text),
+    Column("text", Text),
+)
+members = Table(
+    "members", metadata, _part_of("round_id", "rounds"), _key("user_id"), Column("name", Text)
+)
+ratings = Table(
+    "ratings",
+    metadata,
+    _part_of("round_id", "rounds"),
+    _key("user_id"),
+    _key("item", Integer),
+    Column("category", Integer),  # NULL for a skipped item
+)
+quizzes = _expiring(
+    "quizzes",
+    _key("id", Text),
+    Column("chat_id", BigInteger, index=True),
+    Column("teacher_id", BigInteger),
+    Column("level", Text),
+    Column("seed", BigInteger),
+    Column("correct", Integer),
+    Column("language", Text),
+    Column("poll_id", Text, index=True),
+    Column("message_id", BigInteger),
+    Column("is_closed", Boolean),
+)
+answers = Table(
+    "answers",
+    metadata,
+    _part_of("quiz_id", "quizzes"),
+    _key("user_id"),
+    Column("name", Text),
+    Column("option", Integer),
+)
+inbox = _expiring(
+    "inbox",
+    _key("id"),
+    Column("lane", Text),
+    Column("chat_id", BigInteger),
+    Column("request", Text),
+    Column("due", Double),
+    Column("attempts", Integer),
+    Index("ix_inbox_lane", "lane", "id"),
+)
+seen = _expiring("seen", _key("id"))
