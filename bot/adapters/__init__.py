@@ -1,0 +1,1 @@
+"""The front ends. They convert, escape and send; the conversation decides."""

@@ -1,0 +1,204 @@
+"""Wire the bot together, keep it running, and stop it cleanly."""
+
+import asyncio
+import logging
+import signal
+import time
+import warnings
+from collections.abc import Awaitable, Callable
+from contextlib import AsyncExitStack, suppress
+
+from aiohttp import web
+from telegram import Bot
+from telegram.error import BadRequest, InvalidToken, RetryAfter, TelegramError
+from telegram.warnings import PTBUserWarning
+
+from bot.adapters.telegram import monitoring, sources
+from bot.adapters.telegram.channel import TelegramChannel, seconds_of
+from bot.adapters.telegram.dispatch import Dispatcher
+from bot.adapters.telegram.intake import Intake
+from bot.adapters.telegram.pacing import Pacer
+from bot.adapters.telegram.sources import REVOKED, UPDATE_KINDS, Fatal
+from bot.adapters.telegram.transport import Transport
+from bot.conversation import Undelivered, guides, rounds
+from bot.conversation.turn import Services
+from bot.i18n import voice
+from bot.pipeline import warm_up
+from bot.preferences import LANGUAGES
+from bot.settings import Settings
+from bot.store.records import StoreError
+from bot.store.store import Store
+from bot.worker import Workers, remove_abandoned_files
+
+log = logging.getLogger(__name__)
+_DEAF_SECONDS = 150
+
+
+class App:
+    def __init__(self, settings: Settings, workers: Workers, pacer: Pacer) -> None:
+        self.settings, self.workers = settings, workers
+        root, transport = settings.telegram_api_url.rstrip("/"), Transport()
+        self.bot = Bot(settings.token, f"{root}/bot", f"{root}/file/bot", transport, transport)
+        self.store = Store(settings.database)
+        channel = TelegramChannel(self.bot, pacer, lambda: self.stop(Fatal(REVOKED)))
+        self.services = Services(channel, self.workers, self.store)
+        self.dispatcher = Dispatcher(self.services, channel, self.store.inbox)
+        self.intake = Intake(self.bot, self.dispatcher, settings)
+        self._stopping = asyncio.Event()
+        self._failure: BaseException | None = None
+        self._heard_at = time.monotonic()
+
+    def stop(self, failure: BaseException | None = None) -> None:
+        self._failure = self._failure or failure
+        self._stopping.set()
+
+    async def run(self) -> None:
+        warnings.filterwarnings("ignore", category=PTBUserWarning)
+        async with AsyncExitStack() as stack:
+            stack.callback(self.store.database.close)
+            stack.callback(self.workers.stop)
+            stack.push_async_callback(self.bot.request.shutdown)
+            stack.push_async_callback(self.dispatcher.drain, self.settings.drain_seconds)
+            self._spawn(stack, self._start(stack))
+            await self._stopping.wait()
+        if self._failure:
+            raise self._failure
+
+    async def _start(self, stack: AsyncExitStack) -> None:
+        settings = self.settings
+        await self._insist(self.bot.initialize)
+        try:
+            await self.store.database.migrate()
+        except StoreError:
+            raise Fatal("The database cannot be opened. Check DATABASE_URL.") from None
+        self.workers.start()
+        for language in LANGUAGES:
+            voice(language)
+        if settings.health_port:
+            await _serve(
+                stack,
+                monitoring.application(self._health),
+                settings.health_host,
+                settings.health_port,
+            )
+        if url := settings.webhook_url:
+            secret = settings.webhook_secret.get_secret_value()
+            await _serve(
+                stack,
+                sources.webhook(url, secret, self.intake, self.dispatcher),
+                settings.webhook_host,
+                settings.port,
+            )
+            await self._insist(
+                lambda: self.bot.set_webhook(url, allowed_updates=UPDATE_KINDS, secret_token=secret)
+            )
+            self._spawn(stack, _every(60, self._ping))
+        else:
+            await self._insist(self.bot.delete_webhook)
+            with suppress(StoreError):
+                await self.store.inbox.postpone(None, 0)  # No other process holds a lease.
+            self._spawn(stack, sources.poll(self.bot, self.intake, self.dispatcher, self._hear))
+        self._spawn(stack, self.dispatcher.run())
+        self._spawn(stack, _every(1, self._show_progress))
+        self._spawn(stack, _every(60, self._clean_up))
+        log.info("@%s is running", self.bot.username)
+        await self._publish_menus()
+
+    def _spawn(self, stack: AsyncExitStack, work: Awaitable[None]) -> None:
+        """If a part dies, the whole stops: a live but deaf process helps nobody."""
+
+        def check(task: asyncio.Future[None]) -> None:
+            if not task.cancelled() and (failure := task.exception()):
+                self.stop(failure)
+
+        task = asyncio.ensure_future(work)
+        task.add_done_callback(check)
+        stack.callback(task.cancel)
+
+    async def _insist(self, call: Callable[[], Awaitable[object]]) -> None:
+        while True:
+            try:
+                await call()
+                return
+            except InvalidToken:
+                raise Fatal(REVOKED) from None
+            except BadRequest as refusal:
+                raise Fatal(f"Telegram refused the set-up: {refusal.message}") from None
+            except TelegramError as error:
+                log.warning("Telegram is not reachable (%s); trying again", type(error).__name__)
+                await asyncio.sleep(seconds_of(error) if isinstance(error, RetryAfter) else 2)
+
+    async def _publish_menus(self) -> None:
+        """Telegram has one slot for Portuguese; most who use it are in Brazil."""
+        slots = {"": "en"} | {name[:2]: name for name in LANGUAGES if name != "pt_PT"}
+
+        async def publish(slot: str, language: str) -> None:
+            t, bot = voice(language), self.bot
+            commands = [(name, t(about)) for name, about in guides.MENU.items()]
+            await self._insist(lambda: bot.set_my_commands(commands, language_code=slot or None))
+            await self._insist(lambda: bot.set_my_description(t(guides.DESCRIPTION), slot or None))
+            await self._insist(
+                lambda: bot.set_my_short_description(t(guides.SHORT_DESCRIPTION), slot or None)
+            )
+
+        try:
+            for slot, language in slots.items():
+                await publish(slot, language)
+        except Fatal as refusal:
+            log.warning("The command menu was not published. %s", refusal)
+
+    async def _show_progress(self) -> None:
+        for edit in await rounds.progress_edits(self.services):
+            self.dispatcher.in_background(_quietly(edit))
+
+    async def _clean_up(self) -> None:
+        self.services.downloads.expire()
+        remove_abandoned_files(older_than=self.settings.worker_seconds * 5)
+        await self.store.expire()
+        await self.store.database.scrub()
+
+    async def _ping(self) -> None:
+        """A webhook would otherwise just fall silent when its token is revoked."""
+        await self._insist(self.bot.get_me)
+        self._hear()
+
+    def _hear(self) -> None:
+        self._heard_at = time.monotonic()
+
+    async def _health(self) -> dict[str, bool]:
+        health = {"telegram": time.monotonic() - self._heard_at < _DEAF_SECONDS, "database": False}
+        with suppress(StoreError):
+            health["database"] = await self.store.inbox.backlog() >= 0
+        return health
+
+
+async def run(settings: Settings) -> None:
+    caps = settings.worker_seconds, settings.worker_megabytes
+    app = App(
+        settings, Workers(settings.workers, *caps, warm_up), Pacer(settings.messages_per_second)
+    )
+    for number in (signal.SIGTERM, signal.SIGINT):
+        with suppress(NotImplementedError):  # Windows
+            asyncio.get_running_loop().add_signal_handler(number, app.stop)
+    await app.run()
+
+
+async def _serve(stack: AsyncExitStack, application: web.Application, host: str, port: int) -> None:
+    runner = web.AppRunner(application, access_log=None, shutdown_timeout=1)
+    await runner.setup()
+    stack.push_async_callback(runner.cleanup)
+    try:
+        await web.TCPSite(runner, host, port).start()
+    except OSError as error:
+        raise Fatal(f"Cannot listen on {host}:{port}: {error.strerror}") from None
+
+
+async def _every(seconds: float, chore: Callable[[], Awaitable[None]]) -> None:
+    while True:
+        await _quietly(chore())
+        await asyncio.sleep(seconds)
+
+
+async def _quietly(chore: Awaitable[None]) -> None:
+    with suppress(StoreError, Undelivered):
+        await chore

@@ -1,0 +1,168 @@
+"""Take stored updates, many users at once and each user's in order, and see them answered."""
+
+import asyncio
+import logging
+import time
+from collections import Counter
+from collections.abc import Coroutine, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import takewhile
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from bot.adapters.telegram.channel import TelegramChannel
+from bot.adapters.telegram.incoming import MAYBE_CUT
+from bot.adapters.telegram.monitoring import ANSWER_SECONDS, BACKLOG, UPDATES
+from bot.conversation import Undelivered, handle
+from bot.conversation.rounds import JOIN
+from bot.conversation.turn import Services
+from bot.problems import Cause
+from bot.request import Kind, Request
+from bot.store.inbox import LEASE, Entry, Inbox
+from bot.store.records import StoreError
+
+log = logging.getLogger(__name__)
+MOST_WAITING = 5000
+_MOST_RUNNING = 256
+_MOST_ATTEMPTS = 6
+_GATHER_SECONDS = 1.2
+_IDLE_POLL = 0.2  # Another replica's leftovers and held albums come without a wake-up.
+_REQUEST = TypeAdapter(Request)
+
+
+def entry_of(update_id: int, request: Request) -> Entry:
+    # Joining sends nothing to the group, so it need not queue behind those who do.
+    is_join = request.kind is Kind.TAP and request.text.startswith(JOIN)
+    chat_id = request.user_id if is_join else request.chat_id
+    stored = _REQUEST.dump_json(request, warnings="error").decode()
+    wait = _GATHER_SECONDS if _may_continue(request) else 0
+    return Entry(update_id, f"{chat_id}:{request.user_id}", chat_id, stored, wait=wait)
+
+
+def _may_continue(request: Request) -> bool:
+    """Albums and long pastes arrive in parts, with nothing to mark the last."""
+    return request.kind is Kind.MESSAGE and (
+        bool(request.reference) or len(request.text) > MAYBE_CUT
+    )
+
+
+class Dispatcher:
+    def __init__(self, services: Services, channel: TelegramChannel, inbox: Inbox) -> None:
+        self.channel, self._services, self._inbox = channel, services, inbox
+        self.backlog = 0
+        self._running: dict[int, Entry] = {}
+        self._finished: list[int] = []
+        self._tasks: set[asyncio.Task[None]] = set()
+        self._wake = asyncio.Event()
+
+    async def enqueue(self, entries: Sequence[Entry]) -> None:
+        self.backlog += len(await self._inbox.add(entries))
+        self._wake.set()
+
+    def in_background(self, work: Coroutine[Any, Any, None]) -> None:
+        task = asyncio.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+
+    async def run(self) -> None:
+        renewed = 0.0
+        while True:
+            self._wake.clear()
+            with suppress(StoreError):
+                await self._settle()
+                if time.monotonic() - renewed > LEASE / 4:
+                    renewed = time.monotonic()
+                    await self._renew()
+                busy = Counter(entry.chat_id for entry in self._running.values())
+                room = _MOST_RUNNING - len(self._running)
+                for entry in await self._inbox.claim(room, busy, set(self._running)):
+                    self._running[entry.id] = entry
+                    self.in_background(self._work(entry))
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_IDLE_POLL):
+                    await self._wake.wait()
+
+    async def drain(self, seconds: float) -> None:
+        """Let running updates finish; hand those that do not to the next process."""
+        deadline = time.monotonic() + seconds
+        while self._tasks and (left := deadline - time.monotonic()) > 0:
+            await asyncio.wait(self._tasks, timeout=min(left, LEASE / 4))
+            with suppress(StoreError):
+                await self._renew()
+        for task in self._tasks:
+            task.cancel()
+        with suppress(StoreError):
+            await self._settle()
+            await self._inbox.postpone(list(self._running), 0)
+
+    async def answer(self, request: Request) -> None:
+        with ANSWER_SECONDS.time():
+            turn = await handle(self._services, request)
+        UPDATES.labels("failed" if turn.is_bug else "answered").inc()
+        if request.kind is Kind.TAP:
+            await self.channel.answer_tap(request)
+
+    async def answer_first(self, entries: Sequence[Entry]) -> list[int]:
+        """Answer the first entry with those that continue it, and return their ids."""
+        first, *rest = (_REQUEST.validate_json(entry.request) for entry in entries)
+        parts: list[Request] = []
+        if _may_continue(first) and first.reference:
+            parts = list(takewhile(lambda later: later.reference == first.reference, rest))
+            captions = " ".join(part.text for part in (first, *parts) if part.text)
+            files = tuple(file for part in (first, *parts) for file in part.files)
+            first = replace(first, text=captions, files=files)
+        elif _may_continue(first):
+            for before, later in zip((first, *rest), rest, strict=False):
+                is_text = later.kind is Kind.MESSAGE and not later.files and later.text[:1] != "/"
+                if not (is_text and _may_continue(before)):
+                    break
+                parts.append(later)
+            first = replace(first, is_cut=first.is_cut or bool(parts))
+        await self.answer(first)
+        return [entry.id for entry in entries[: 1 + len(parts)]]
+
+    async def _work(self, entry: Entry) -> None:
+        done = [entry.id]
+        try:
+            request = _REQUEST.validate_json(entry.request)
+            if entry.attempts > _MOST_ATTEMPTS:
+                await self._set_aside(entry, request)
+            else:
+                following = await self._inbox.following(entry) if _may_continue(request) else []
+                done = await self.answer_first([entry, *following])
+        except (Undelivered, StoreError):
+            with suppress(StoreError):
+                del self._running[entry.id]
+                await self._inbox.postpone([entry.id], 5**entry.attempts / 2)
+            return
+        except Exception:
+            log.exception("Update %d is set aside", entry.id)
+            UPDATES.labels("set_aside").inc()
+        self._finished += done
+        self._wake.set()
+
+    async def _set_aside(self, entry: Entry, request: Request) -> None:
+        log.error("Update %d failed %d times and is set aside", entry.id, _MOST_ATTEMPTS)
+        UPDATES.labels("set_aside").inc()
+        if (
+            request.kind in (Kind.MESSAGE, Kind.EDIT, Kind.TAP)
+            and entry.attempts == _MOST_ATTEMPTS + 1
+        ):
+            await handle(self._services, replace(request, kind=Kind.REFUSAL, text=Cause.BUG.name))
+
+    async def _settle(self) -> None:
+        """Delete what is answered. If that fails the entries stay held, and are not repeated."""
+        if done := list(self._finished):
+            await self._inbox.finish(done)
+            del self._finished[: len(done)]
+            self.backlog -= len(done)
+            for id_ in done:
+                self._running.pop(id_, None)
+
+    async def _renew(self) -> None:
+        if self._running:
+            await self._inbox.postpone(list(self._running), LEASE)
+        self.backlog = await self._inbox.backlog()
+        BACKLOG.set(self.backlog)

@@ -1,0 +1,110 @@
+"""Telegram's updates → Requests."""
+
+import re
+from dataclasses import replace
+
+from telegram import Chat, Message, Update, User
+
+from bot.request import FileRef, Kind, Quoted, Request
+
+# Clients cut a paste at 4096 characters, or at a line end up to half that before it.
+SURELY_CUT = 4000
+MAYBE_CUT = 2048
+_MENTION = re.compile(r"\s*/\w+@(\w+)")
+
+
+def request_of(update: Update, me: User) -> Request | None:
+    """None for what needs no answer."""
+    if query := update.callback_query:
+        request = replace(
+            _from(query.from_user), kind=Kind.TAP, text=query.data or "", reference=query.id
+        )
+        if (card := query.message) is None:
+            return request
+        thread = _thread(card) if isinstance(card, Message) and card.is_accessible else None
+        return replace(_within(card.chat, request), message_id=card.message_id, thread_id=thread)
+    if inline := update.inline_query:
+        return replace(
+            _from(inline.from_user), kind=Kind.INLINE, text=inline.query, reference=inline.id
+        )
+    if (vote := update.poll_answer) and vote.user and vote.option_ids:
+        voter = _from(vote.user)
+        if vote.voter_chat:
+            voter = replace(
+                voter, user_id=vote.voter_chat.id, user_name=vote.voter_chat.title or ""
+            )
+        return replace(voter, kind=Kind.VOTE, text=str(vote.option_ids[0]), reference=vote.poll_id)
+    message = update.message or update.edited_message
+    if message is None or message.from_user is None or message.is_automatic_forward:
+        return None
+    return _message(message, message.from_user, me, is_edit=update.message is None)
+
+
+def _message(message: Message, sender: User, me: User, is_edit: bool) -> Request | None:
+    request = _within(message.chat, _from(sender))
+    if message.migrate_to_chat_id:
+        return replace(request, kind=Kind.MIGRATION, text=str(message.migrate_to_chat_id))
+    if message.migrate_from_chat_id:
+        moved = replace(request, chat_id=message.migrate_from_chat_id)
+        return replace(moved, kind=Kind.MIGRATION, text=str(message.chat.id))
+    text, mention = _text(message), _MENTION.match(_text(message))
+    has_media = bool(message.effective_attachment or "rich_message" in message.api_kwargs)
+    is_ours = message.via_bot is not None and message.via_bot.id == me.id
+    if (
+        is_ours
+        or not (text or has_media)
+        or (mention and mention[1].lower() != (me.username or "").lower())
+    ):
+        return None
+    return replace(
+        request,
+        kind=Kind.EDIT if is_edit else Kind.MESSAGE,
+        text=text,
+        user_id=message.sender_chat.id if message.sender_chat else sender.id,
+        thread_id=_thread(message),
+        message_id=message.message_id,
+        files=_files(message),
+        quoted=_quoted(message.reply_to_message, me),
+        has_other_media=has_media and not _files(message),
+        is_cut=len(text.encode("utf-16-le", "replace")) // 2 >= SURELY_CUT,
+        is_addressed=mention is not None,
+        reference=message.media_group_id or "",
+    )
+
+
+def _from(user: User) -> Request:
+    name = _storable(user.full_name)
+    return Request(chat_id=user.id, user_id=user.id, user_name=name, language=user.language_code)
+
+
+def _within(chat: Chat, request: Request) -> Request:
+    return replace(request, chat_id=chat.id, is_group=chat.type != Chat.PRIVATE)
+
+
+def _thread(message: Message) -> int | None:
+    return message.message_thread_id if message.is_topic_message else None
+
+
+def _text(message: Message) -> str:
+    return _storable(message.text or message.caption or "")
+
+
+def _storable(text: str) -> str:
+    """Without what JSON allows and databases do not."""
+    return text.encode("utf-8", "replace").decode().replace("\0", " ")
+
+
+def _files(message: Message) -> tuple[FileRef, ...]:
+    file = message.document
+    if file is None or message.animation or (file.mime_type or "").startswith(("image/", "video/")):
+        return ()
+    return (FileRef(file.file_id, _storable(file.file_name or "file"), file.file_size or 0),)
+
+
+def _quoted(message: Message | None, me: User) -> Quoted | None:
+    # In a forum topic, every message seems to reply to the topic's opening.
+    if message is None or message.forum_topic_created:
+        return None
+    if message.from_user and message.from_user.id == me.id:
+        return Quoted(message.message_id, is_ours=True)
+    return Quoted(message.message_id, text=_text(message), files=_files(message))

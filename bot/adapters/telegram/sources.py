@@ -1,0 +1,94 @@
+"""The two ways that updates arrive: long polling and a webhook."""
+
+import asyncio
+import hmac
+import logging
+import time
+from collections.abc import Callable
+from typing import Any
+from urllib.parse import urlsplit
+
+from aiohttp import web
+from telegram import Bot
+from telegram.error import Conflict, EndPointNotFound, InvalidToken, RetryAfter, TelegramError
+
+from bot.adapters.telegram.channel import seconds_of
+from bot.adapters.telegram.dispatch import MOST_WAITING, Dispatcher
+from bot.adapters.telegram.intake import Intake
+
+log = logging.getLogger(__name__)
+UPDATE_KINDS = ["message", "edited_message", "callback_query", "inline_query", "poll_answer"]
+REVOKED = "Telegram rejected TELEGRAM_BOT_TOKEN. Get the current token from @BotFather."
+_LONG_POLL = 25
+_MOST_CONFLICTS = 3  # One or two are normal while an old process makes way.
+_LARGEST_BODY = 1 << 20
+
+
+class Fatal(Exception):
+    """The bot cannot work until its operator acts. The message says how."""
+
+
+async def poll(bot: Bot, intake: Intake, dispatcher: Dispatcher, heard: Callable[[], None]) -> None:
+    """Updates come raw, because the library drops a whole batch over one that it cannot parse."""
+    offset, failures = 0, 0
+    conflicts: list[float] = []
+    while True:
+        if dispatcher.backlog >= MOST_WAITING:
+            await asyncio.sleep(0.1)
+            continue
+        query = {"offset": offset, "timeout": _LONG_POLL, "allowed_updates": UPDATE_KINDS}
+        try:
+            updates = await bot.do_api_request("getUpdates", query, read_timeout=_LONG_POLL + 10.0)
+        except (InvalidToken, EndPointNotFound):
+            raise Fatal(REVOKED) from None
+        except Conflict:
+            conflicts = [at for at in conflicts if at > time.monotonic() - 120] + [time.monotonic()]
+            if len(conflicts) >= _MOST_CONFLICTS:
+                raise Fatal(
+                    "Conflict: another process is receiving this bot's updates. "
+                    "Stop it, or use WEBHOOK_URL to run several."
+                ) from None
+            await asyncio.sleep(1)
+        except TelegramError as error:
+            log.warning("Polling failed: %s", type(error).__name__)
+            failures += 1
+            await asyncio.sleep(
+                seconds_of(error)
+                if isinstance(error, RetryAfter)
+                else min(0.1 * 2 ** min(failures, 9), 15)
+            )
+        else:
+            failures = 0
+            heard()
+            if updates := list(filter(_is_update, updates)):
+                unsafe = await intake.accept(updates)
+                offset = min(unsafe, default=max(update["update_id"] for update in updates) + 1)
+                await asyncio.sleep(0.5 if unsafe else 0)
+
+
+def webhook(url: str, secret: str, intake: Intake, dispatcher: Dispatcher) -> web.Application:
+    async def receive(request: web.Request) -> web.Response:
+        given = request.headers.get("X-Telegram-Bot-Api-Secret-Token", "")
+        if not hmac.compare_digest(given.encode("utf-8", "replace"), secret.encode()):
+            raise web.HTTPForbidden
+        try:
+            update = await request.json()
+        except (ValueError, LookupError, RecursionError):
+            raise web.HTTPBadRequest from None
+        if not _is_update(update):
+            raise web.HTTPBadRequest
+        if dispatcher.backlog >= MOST_WAITING or await intake.accept([update]):
+            raise web.HTTPServiceUnavailable  # Telegram sends it again.
+        return web.Response()
+
+    app = web.Application(client_max_size=_LARGEST_BODY)
+    app.router.add_post(urlsplit(url).path or "/", receive)
+    return app
+
+
+def _is_update(update: Any) -> bool:
+    return (
+        isinstance(update, dict)
+        and type(update.get("update_id")) is int
+        and 0 <= update["update_id"] < 2**62
+    )

@@ -1,0 +1,128 @@
+"""Request → replies, for every front end. This is the one boundary between mistakes and bugs."""
+
+import logging
+import re
+from contextlib import suppress
+
+from bot.conversation import calculate, guides, quiz, rating, routes
+from bot.conversation.turn import Services, Turn
+from bot.preferences import Preferences, language_of
+from bot.presentation.problems import explain
+from bot.problems import Cause, Problem, problem
+from bot.request import Kind, Request
+from bot.store.records import StoreError
+
+log = logging.getLogger(__name__)
+_COMMAND = re.compile(r"/([A-Za-z0-9_]+)(?:@\w+)?(?:\s+|$)(.*)", re.DOTALL)
+
+
+class Undelivered(Exception):
+    """The front end could not send for now; the request should be handled again later."""
+
+
+async def handle(services: Services, request: Request) -> Turn:
+    turn = Turn(services, request, Preferences(language_of(request.language)))
+    with suppress(StoreError):
+        chosen, turn.dialogue = await turn.store.chats.context(request.chat_id, request.user_id)
+        turn.preferences = Preferences(**{"language": turn.preferences.language} | chosen)
+    try:
+        await _route(turn)
+    except Problem as mistake:
+        await _refuse(turn, mistake)
+    except StoreError:
+        if request.kind in (Kind.VOTE, Kind.MIGRATION):
+            raise  # Nobody can send these a second time.
+        await _refuse(turn, problem(Cause.STORE_DOWN))
+    except Undelivered:
+        raise
+    except Exception:
+        log.exception("A %s failed", request.kind)
+        turn.is_bug = True
+        await _refuse(turn, problem(Cause.BUG))
+    return turn
+
+
+def is_for_us(request: Request) -> bool:
+    """Whether a message deserves an answer; a group's chatter is not even stored."""
+    command, _ = split_command(request.text)
+    if request.kind not in (Kind.MESSAGE, Kind.EDIT):
+        return True
+    if request.kind is Kind.EDIT and command and command not in routes.EDITABLE:
+        return False
+    if command and request.is_group:
+        return request.is_addressed or command in routes.COMMANDS
+    return not request.is_group or bool(request.quoted and request.quoted.is_ours)
+
+
+def is_invited(request: Request) -> bool:
+    """Whether it continues what began in a group, so that a private instance lets it in."""
+    command, payload = split_command(request.text)
+    if request.kind is Kind.TAP:
+        return request.text.partition("|")[0] in (rating.RATE, rating.UNDO)
+    return request.kind is Kind.VOTE or (
+        command == "start" and len(payload) == 17 and payload[0] in routes.START_LINKS
+    )
+
+
+def split_command(text: str) -> tuple[str | None, str]:
+    match = _COMMAND.match(text.strip())
+    return (match[1].lower(), match[2].strip()) if match else (None, text.strip())
+
+
+async def _route(turn: Turn) -> None:
+    request = turn.request
+    if request.kind is Kind.REFUSAL:
+        raise problem(Cause[request.text], id=str(request.chat_id))
+    if request.kind is Kind.MIGRATION:
+        await turn.store.move_chat(request.chat_id, int(request.text))
+    elif request.kind is Kind.VOTE:
+        await quiz.on_vote(turn)
+    elif request.kind is Kind.INLINE:
+        await calculate.on_inline(turn)
+    elif request.kind is Kind.TAP:
+        await _on_tap(turn)
+    else:
+        await _on_message(turn)
+
+
+async def _on_tap(turn: Turn) -> None:
+    verb = turn.request.text.partition("|")[0]
+    handler, shapes = routes.BUTTONS.get(verb, (None, ()))
+    match = re.fullmatch(r"\|".join((verb, *shapes)), turn.request.text) if handler else None
+    if handler is None or match is None:
+        raise problem(Cause.EXPIRED)
+    await handler(turn, *match.groups())
+
+
+async def _on_message(turn: Turn) -> None:
+    request, dialogue = turn.request, turn.dialogue
+    command, words = split_command(request.text)
+    is_new = request.kind is Kind.MESSAGE
+    if dialogue and is_new and dialogue["after"] == request.message_id and not command:
+        # This answer was already counted before a restart; only its question may be lost.
+        await turn.repeat_question()
+    elif dialogue and is_new and not command and (not request.files or dialogue["name"] == "round"):
+        await routes.DIALOGUES[dialogue["name"]](turn, words)
+    elif command:
+        if is_new:
+            await turn.set_dialogue(None)
+        await routes.COMMANDS.get(command, guides.on_help)(turn, words)
+    elif not (request.is_group and _is_chatter(request)):
+        await calculate.on_data(turn, words)
+
+
+def _is_chatter(request: Request) -> bool:
+    """A "thanks!" in reply to a card."""
+    looks_like_data = re.search(r"=|\n|:.*:|\d[^\w]+\d", request.text) or request.text.isdecimal()
+    return not (looks_like_data or request.files or request.has_other_media)
+
+
+async def _refuse(turn: Turn, mistake: Problem) -> None:
+    turn.status, request = "error", turn.request
+    reply = explain(mistake, turn.t)
+    if request.kind is Kind.TAP and request.text.partition("|")[0] in routes.ANSWER_THEIR_TAPS:
+        await turn.notify(reply.plain())
+    elif request.kind is Kind.TAP or mistake.cause is Cause.PRIVATE_INSTANCE:
+        await turn.send(reply)
+    elif request.kind not in (Kind.VOTE, Kind.INLINE, Kind.MIGRATION):
+        await turn.show(reply)

@@ -1,0 +1,80 @@
+"""/new: build a table by questions."""
+
+import re
+from typing import Any
+
+from bot.conversation import calculate
+from bot.conversation.turn import Turn
+from bot.i18n import clip
+from bot.limits import MAX_TOTAL
+from bot.reading import cells
+from bot.reply import Reply, aside, example, text
+from bot.store.records import Recipe
+
+_MOST_CATEGORIES = 6
+
+
+async def on_new(turn: Turn, words: str = "") -> None:
+    state: dict[str, Any] = {"name": "new", "categories": [], "counts": []}
+    await (_advance(turn, state, words) if words else _ask(turn, state))
+
+
+async def on_answer(turn: Turn, words: str) -> None:
+    await _advance(turn, turn.dialogue or {}, words)
+
+
+def category_list(line: str) -> list[str]:
+    """Names split by semicolons, commas or lines, or else by spaces; empty if any repeats."""
+    mark = next((mark for mark in ";,\n/" if mark in line), " ")
+    names = [name for part in line.split(mark) if (name := cells.tidy(part))]
+    return names if len(set(map(cells.key, names))) == len(names) else []
+
+
+async def _advance(turn: Turn, state: dict[str, Any], words: str) -> None:
+    if not state["categories"]:
+        names = [re.sub('[;">#]', "", clip(name)) for name in category_list(words)]
+        if not 2 <= len(set(names) - {""}) == len(names) <= _MOST_CATEGORIES:
+            await _ask(
+                turn, state, turn.t("I need 2 to {count} different names.", count=_MOST_CATEGORIES)
+            )
+            return
+        await _ask(turn, state | {"categories": names})
+        return
+    count = cells.amount(words)
+    if count is None or "%" in words or count != round(count) or not 0 <= count <= MAX_TOTAL:
+        await _ask(turn, state, turn.t("I need one whole number, 0 or more."))
+        return
+    names, counts = state["categories"], [*state["counts"], round(count)]
+    if len(counts) < len(names) ** 2:
+        await _ask(turn, state | {"counts": counts})
+        return
+    options = {"categories": ";".join(names), "totals": "no"}
+    request = turn.request
+    await calculate.present(
+        turn, Recipe(request.chat_id, request.user_id, " ".join(map(str, counts)), options=options)
+    )
+    await turn.set_dialogue(None)
+
+
+async def _ask(turn: Turn, state: dict[str, Any], complaint: str = "") -> None:
+    t, names, asked = turn.t, state["categories"], len(state["counts"])
+    if not names:
+        question = t("Which categories could the two raters choose? Separate them with commas:")
+        blocks = [text(complaint, question), example(f"{t('yes')}, {t('no')}")]
+    else:
+        first, second = (names[at] for at in divmod(asked, len(names)))
+        question = t(
+            "How many items did the first rater call “{first}” and the second “{second}”?",
+            first=first,
+            second=second,
+        )
+        if first == second:
+            question = t("How many items did both raters call “{name}”?", name=first)
+        blocks = [text(complaint, f"{asked + 1}/{len(names) ** 2}. {question}")]
+    await turn.ask(
+        Reply([*blocks, aside(t("{command} stops this.", command=turn.mention("cancel")))]), state
+    )
+
+
+async def on_cancel(turn: Turn, _: str) -> None:
+    await turn.send(Reply([text(turn.t("Stopped."))]))

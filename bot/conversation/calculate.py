@@ -1,0 +1,153 @@
+"""Data in, card out; and the card's buttons."""
+
+import re
+from contextlib import suppress
+from dataclasses import replace
+
+from bot import pipeline
+from bot.conversation import round_results
+from bot.conversation.turn import Turn
+from bot.options import split_options, updated
+from bot.pipeline import Job, Outcome
+from bot.presentation.problems import TABLE
+from bot.problems import Cause, Problem, problem
+from bot.reply import Reply, example, text
+from bot.request import Kind
+from bot.store.records import Recipe, StoreError, new_id
+
+
+async def on_data(turn: Turn, words: str) -> None:
+    request, quoted = turn.request, turn.request.quoted
+    if request.is_cut:
+        raise problem(Cause.CUT_PASTE)
+    options, data = split_options(words)
+    recipe = Recipe(request.chat_id, request.user_id, options=options)
+    earlier = await _quoted_recipe(turn)
+    if request.files:
+        joins = earlier.files if earlier and earlier.wants_more_files else ()
+        recipe = replace(
+            recipe, files=[*(quoted.files if quoted and quoted.files else joins), *request.files]
+        )
+    elif request.has_other_media and not any(map(str.isdecimal, data)):
+        raise problem(Cause.NOT_DATA)
+    elif data:
+        recipe = replace(recipe, text=data)
+    elif earlier and options:
+        recipe = _changed(turn, earlier, options)
+    elif quoted and (quoted.files or quoted.text):
+        theirs, data = split_options(re.sub(r"^/\w+(@\w+)?", "", quoted.text))
+        data = "" if quoted.files else data
+        recipe = replace(recipe, text=data, files=quoted.files, options=theirs | options)
+    else:
+        prompt = turn.t("Reply to this message with your counts or your file. For example:")
+        await turn.send(Reply([text(prompt), example(TABLE)], awaits_text=True))
+        return
+    if not await _is_unchanged_edit(turn, recipe):
+        await present(turn, recipe, recipe.options.get("view", "card").lower())
+
+
+async def on_view(turn: Turn, recipe_id: str, view: str, part: str) -> None:
+    await present(
+        turn, await _recipe(turn, recipe_id), view, int(part) if part else None, is_new=False
+    )
+
+
+async def on_choice(turn: Turn, recipe_id: str, index: str) -> None:
+    recipe = await _recipe(turn, recipe_id)
+    if int(index) >= len(recipe.steps):
+        raise problem(Cause.EXPIRED)
+    changes, view = recipe.steps[int(index)]
+    await present(turn, _changed(turn, recipe, changes), view)
+
+
+async def on_rename(turn: Turn, recipe_id: str, number: str) -> None:
+    await _recipe(turn, recipe_id)
+    prompt = Reply([text(turn.t("Type the category's new name."))])
+    await turn.ask(prompt, {"name": "rename", "recipe": recipe_id, "category": number})
+
+
+async def on_new_name(turn: Turn, words: str) -> None:
+    state = turn.dialogue or {}
+    await turn.set_dialogue(None)
+    rule = f"#{state['category']}>{' '.join(words.replace(';', ',').split())[:100]};"
+    await present(turn, _changed(turn, await _recipe(turn, state["recipe"]), {"merge": rule}))
+
+
+async def on_inline(turn: Turn) -> None:
+    """Nothing is stored, so these cards have no buttons."""
+    results: list[Reply] = []
+    with suppress(Problem):
+        options, data = split_options(turn.request.text)
+        outcome = pipeline.answer(Job(data, options=options, preferences=turn.preferences))
+        if outcome.status == "result":
+            results = [Reply(outcome.replies[0].blocks), Reply([text(outcome.line)])]
+    await turn.channel.answer_inline(turn.request, results, turn.t("Type four counts: 40 10 5 45"))
+
+
+async def present(
+    turn: Turn, recipe: Recipe, view: str = "card", part: int | None = None, is_new: bool = True
+) -> None:
+    next_id = recipe.id if is_new else new_id()
+    outcome = await _compute(
+        turn, recipe, Job(view=view, part=part, recipe_id=recipe.id, next_id=next_id)
+    )
+    first, *rest = outcome.replies
+    if is_new or outcome.steps:
+        stored = replace(
+            recipe, id=next_id, steps=outcome.steps, wants_more_files=outcome.wants_more_files
+        )
+        try:
+            await turn.store.chats.save_recipe(stored)
+        except StoreError:
+            first = first.without_buttons()
+    turn.status, turn.figures = outcome.status, outcome.figures
+    await turn.show(first, recipe.id)
+    for reply in rest:
+        await turn.send(reply)
+
+
+async def _compute(turn: Turn, recipe: Recipe, job: Job) -> Outcome:
+    job = replace(job, text=recipe.text, options=recipe.options, preferences=turn.preferences)
+    job = replace(job, wants_figures=turn.services.wants_figures)
+    if recipe.round_id:
+        grid, declared = await round_results.ratings_grid(turn, recipe.round_id)
+        job = replace(job, grid=grid, options=declared | dict(recipe.options))
+    if job.is_light and not recipe.files:
+        return pipeline.answer(job)
+    return await turn.in_worker(pipeline.answer, job, recipe.files)
+
+
+def _changed(turn: Turn, recipe: Recipe, changes: dict[str, str]) -> Recipe:
+    options = updated({k: v for k, v in recipe.options.items() if k != "view"}, changes)
+    return replace(recipe, id=new_id(), user_id=turn.request.user_id, options=options)
+
+
+async def _recipe(turn: Turn, recipe_id: str) -> Recipe:
+    recipe = await turn.store.chats.recipe(recipe_id, turn.request.chat_id)
+    if recipe is None:
+        raise problem(Cause.EXPIRED)
+    return recipe
+
+
+async def _quoted_recipe(turn: Turn) -> Recipe | None:
+    quoted, chat_id = turn.request.quoted, turn.request.chat_id
+    if quoted and quoted.is_ours:
+        with suppress(StoreError):
+            card = await turn.store.chats.card(chat_id, message_id=quoted.message_id)
+            if card and card.recipe_id:
+                return await turn.store.chats.recipe(card.recipe_id, chat_id)
+    return None
+
+
+async def _is_unchanged_edit(turn: Turn, recipe: Recipe) -> bool:
+    """Telegram also reports edits that change nothing; they must not undo a correction."""
+    card = await turn.earlier_card() if turn.request.kind is Kind.EDIT else None
+    before = card and card.recipe_id and await turn.store.chats.recipe(card.recipe_id, card.chat_id)
+    if not before:
+        return False
+    typed = {name: value for name, value in before.options.items() if "#" not in value}
+    return (before.text, list(before.files), typed) == (
+        recipe.text,
+        list(recipe.files),
+        recipe.options,
+    )

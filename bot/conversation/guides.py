@@ -1,0 +1,133 @@
+"""/start, /help, /explain and the command menu."""
+
+from bot.conversation import calculate
+from bot.conversation.turn import Turn
+from bot.i18n import N_
+from bot.presentation.problems import LINES, TABLE
+from bot.reply import Button, Reply, action, example, text, title
+from bot.store.records import Recipe
+
+EXAMPLE, NEW, EXPLAIN = "example", "new", "explain"
+SHORT_DESCRIPTION = N_(
+    "Agreement between raters: send counts or a spreadsheet, and get kappa explained."
+)
+DESCRIPTION = N_(
+    "I measure how well raters agree. Send four counts or a spreadsheet, and get Cohen's kappa or "
+    "the coefficient that fits, with its interval, a chart and a paragraph for your paper."
+)
+MENU = {
+    "kappa": N_("Measure agreement"),
+    "new": N_("Build a table step by step"),
+    "plan": N_("How many items do I need?"),
+    "compare": N_("Compare two kappas"),
+    "check": N_("Check a hand-worked kappa"),
+    "quiz": N_("Practise with an exercise"),
+    "scores": N_("Quiz scores, for the teacher"),
+    "round": N_("Collect blind ratings in a group"),
+    "explain": N_("What kappa means"),
+    "settings": N_("Scale, confidence and interval"),
+    "language": N_("Language"),
+    "privacy": N_("What is stored"),
+    "help": N_("What you can send"),
+}
+_TOPICS = {
+    "what": (
+        N_("What is kappa?"),
+        N_(
+            "Two raters will sometimes agree by luck. Kappa is the share of the remaining room "
+            "that they cover: κ = (pₒ − pₑ) / (1 − pₑ), where pₒ is the agreement observed and pₑ "
+            "the agreement expected by chance. 1 is perfect, 0 is chance, and below 0 is worse."
+        ),
+    ),
+    "enough": (
+        N_("What is good enough?"),
+        N_(
+            "It depends on the stakes. Coding of open answers usually asks for 0.70, and McHugh "
+            "asks for 0.80 in health research. Labels such as “substantial” are conventions. "
+            "Look at the interval's lower limit too: that is what your data can promise."
+        ),
+    ),
+    "lower": (
+        N_("Why is it below the percentage?"),
+        N_(
+            "The percentage counts lucky agreement too. If raters agree on 85 items in 100 and "
+            "chance alone would give 50, they gained 35 of the 50 left to gain, so κ is 0.70."
+        ),
+    ),
+    "paradox": (
+        N_("What is the kappa paradox?"),
+        N_(
+            "When nearly every item falls in one category, chance agreement is very high, and κ "
+            "can be low though the raters seldom differ. It means that the rare category is not "
+            "yet rated reliably. Report the table, the percentage and Gwet's AC1 beside κ."
+        ),
+    ),
+    "other": (
+        N_("When do I need another coefficient?"),
+        N_(
+            "Ordered categories: weighted κ. Three or more raters: Fleiss's κ. Missing ratings: "
+            "Krippendorff's α. Measurements: the ICC. Send the ratings, and I choose and name "
+            "the one that fits."
+        ),
+    ),
+}
+
+
+async def on_start(turn: Turn, _: str) -> None:
+    t = turn.t
+    blocks = [text(t(DESCRIPTION)), text(t("Try it, or see /help."))]
+    buttons = [[Button(t("Show an example"), EXAMPLE)], [Button(t(MENU["new"]), NEW)]]
+    await turn.show(Reply(blocks, buttons))
+
+
+async def on_example(turn: Turn) -> None:
+    await calculate.present(turn, Recipe(turn.request.chat_id, turn.request.user_id, TABLE))
+
+
+async def on_help(turn: Turn, _: str) -> None:
+    t = turn.t
+    prefix = f"{turn.mention('kappa')} " * turn.request.is_group
+    commands = (
+        "new",
+        "plan",
+        "compare",
+        "check",
+        "quiz",
+        "round",
+        "explain",
+        "settings",
+        "privacy",
+    )
+    in_groups = t(
+        "In a group, start with {command}, or reply to me.", command=turn.mention("kappa")
+    )
+    blocks = [
+        text(
+            t(
+                "Four counts (both yes, only the first, only the second, both no), or any "
+                "square table:"
+            )
+        ),
+        example(prefix + TABLE),
+        text(t("A line per rater:")),
+        example(prefix + LINES),
+        text(t("Figures from a paper:")),
+        example(f"{prefix}po=0.8 pe=0.51 n=100"),
+        text(
+            t("Or a file, as it is: CSV, Excel, ODS, SPSS, Stata."),
+            in_groups * turn.request.is_group,
+        ),
+        text(*(f"{turn.mention(name)} — {t(MENU[name])}" for name in commands)),
+    ]
+    await turn.show(Reply(blocks))
+
+
+async def on_explain(turn: Turn, topic: str = "") -> None:
+    t = turn.t
+    others = [
+        [Button(t(ask), action(EXPLAIN, name))]
+        for name, (ask, _) in _TOPICS.items()
+        if name != topic
+    ]
+    question, answer = _TOPICS.get(topic, (MENU["explain"], None))
+    await turn.show(Reply([title(t(question)), text(t(answer) if answer else "")], others))

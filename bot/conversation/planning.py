@@ -1,0 +1,198 @@
+"""/plan and /compare."""
+
+import re
+
+import kappa
+from bot.classroom.homework import table_in
+from bot.conversation.turn import Turn
+from bot.i18n import N_, Voice
+from bot.presentation import terms
+from bot.problems import Cause, problem
+from bot.reading import cells
+from bot.reading.typed.keyed import named_figures
+from bot.reply import Block, Button, Reply, action, aside, example, in_rows, text, title
+
+PLAN = "plan"
+Figures = dict[str, float]
+# A button carries the answers so far, in this order, after the goal.
+_QUESTIONS = {
+    "kappa": (N_("What kappa do you expect?"), (0.5, 0.6, 0.7, 0.8, 0.9)),
+    "width": (N_("How wide may the interval be, from end to end?"), (0.1, 0.15, 0.2, 0.3, 0.4)),
+    "null": (
+        N_("Which kappa do you want to show that it exceeds?"),
+        (0.0, 0.4, 0.5, 0.6, 0.7, 0.8),
+    ),
+    "prevalence": (
+        N_("What share of the items will fall in the rarer of two categories?"),
+        (0.05, 0.1, 0.2, 0.3, 0.5),
+    ),
+    "raters": (N_("How many raters?"), (2, 3, 4, 5, 6)),
+}
+_EXTRAS = {"low", "high", "alpha", "power", "yes1", "yes2", "sides"}
+_VERSUS = re.compile(r"\s(?:vs\.?|v\.?|versus|and|y|et|e|und|и|x|×|&)\s|\n\s*\n", re.IGNORECASE)
+
+
+async def on_plan(turn: Turn, words: str) -> None:
+    t = turn.t
+    if words:
+        await turn.show(Reply(_plan(_figures(words), turn.preferences.level, t)))
+        return
+    goals = {"width": t("A narrow enough interval"), "null": t("A test against a lower kappa")}
+    buttons = [[Button(label, action(PLAN, goal, ""))] for goal, label in goals.items()]
+    await turn.show(
+        Reply([title(t("How many items do I need?")), text(t("What is the study for?"))], buttons)
+    )
+
+
+async def on_answer(turn: Turn, goal: str, answers: str) -> None:
+    t, names = turn.t, ("kappa", "null" if goal == "null" else "width", "prevalence", "raters")
+    given = answers.split()
+    if len(given) >= len(names):
+        await on_plan(turn, " ".join(f"{n}={v}" for n, v in zip(names, given, strict=False)))
+        return
+    name = names[len(given)]
+    question, values = _QUESTIONS[name]
+    expected = (cells.number(given[0]) or 0) if given else 1
+    shown = {"prevalence": t.percent, "raters": t.number}.get(
+        name, lambda value: t.number(value, 2)
+    )
+    buttons = [
+        Button(shown(value), action(PLAN, goal, " ".join([*given, str(value)])))
+        for value in values
+        if name != "null" or value < expected
+    ]
+    await turn.show(Reply([text(t(question))], in_rows(buttons, 3)))
+
+
+def _figures(words: str) -> Figures:
+    typed = named_figures(words.replace("κ", "kappa")) or {}
+    values = {name: cells.number(text) for name, text in typed.items()}
+    if "kappa" not in typed or None in values.values() or typed.keys() - {*_QUESTIONS, *_EXTRAS}:
+        raise problem(Cause.BAD_PLAN)
+    return {name: (values[name] or 0) / (100 if "%" in text else 1) for name, text in typed.items()}
+
+
+def _plan(given: Figures, level: float, t: Voice) -> list[Block]:
+    figures = {"prevalence": 0.5, "raters": 2, "alpha": round(1 - level, 6), "power": 0.8} | given
+    try:
+        n, aim, source = _for_test(figures, t) if "null" in figures else _for_interval(figures, t)
+    except (kappa.KappaError, KeyError, ArithmeticError) as error:
+        raise problem(Cause.BAD_PLAN) from error
+    shares = [figures[name] for name in ("yes1", "yes2") if name in figures] or [
+        figures["prevalence"]
+    ]
+    assumed = t(
+        "This assumes κ = {value}, {raters}, and two categories, one of them chosen for {share} "
+        "of the items.",
+        value=t.number(figures["kappa"], 2),
+        raters=terms.raters(int(figures["raters"]), t),
+        share=" / ".join(t.percent(share, int(round(share * 100, 6) % 1 > 0)) for share in shares),
+    )
+    command = " ".join(f"{name}={value:g}" for name, value in given.items())
+    return [
+        title(terms.items(n, t)),
+        text(f"{aim} {assumed}"),
+        aside(source),
+        text(t("To change a figure, edit and send:")),
+        example(f"/plan {command}"),
+    ]
+
+
+def _for_test(f: Figures, t: Voice) -> tuple[int, str, str]:
+    sides, raters = f.get("sides", 2), _raters(f)
+    if sides not in (1, 2) or ("yes1" in f and raters != 2) or ("yes2" in f) != ("yes1" in f):
+        raise problem(Cause.BAD_PLAN)
+    alpha = f["alpha"] * (2 / sides)
+    if "yes1" in f:
+        rates = f["yes1"], f["yes2"]
+        n, source = (
+            kappa.size_for_margins(f["null"], f["kappa"], rates, alpha, f["power"]),
+            "Cantor (1996)",
+        )
+    else:
+        n = kappa.size_for_test(f["null"], f["kappa"], f["prevalence"], raters, alpha, f["power"])
+        source = "Donner & Eliasziw (1992)"
+    aim = t(
+        "That gives {power} power to tell κ from {null}, in a two-sided test at α = {alpha}.",
+        power=t.percent(f["power"]), null=t.number(f["null"], 2), alpha=t.number(alpha, 3),
+    )  # fmt: skip
+    return n, aim, source
+
+
+def _for_interval(f: Figures, t: Voice) -> tuple[int, str, str]:
+    if f.keys() & {"yes1", "yes2", "sides"}:
+        raise problem(Cause.BAD_PLAN)
+    low, high, alpha = f.get("low", 0.0), f.get("high"), f["alpha"]
+    if "low" not in f:
+        low, high = f["kappa"] - f["width"] / 2, f["kappa"] + f["width"] / 2
+    level = t.percent(1 - alpha)
+    if high is None:
+        aim = t(
+            "That keeps the one-sided {level} lower limit above {low}.",
+            level=level,
+            low=t.number(low, 2),
+        )
+    else:
+        span = terms.span(kappa.Interval(low, min(high, 1)), t, 3 if round(low * 1000) % 10 else 2)
+        aim = t(
+            "That keeps the {level} interval within this range: {span}.", level=level, span=span
+        )
+        if high >= 1 - 1e-9:  # No interval passes 1, so only its lower half binds.
+            high, alpha = None, alpha / 2
+    n = kappa.size_for_interval(f["kappa"], low, high, f["prevalence"], _raters(f), alpha)
+    return n, aim, "Rotondi & Donner (2012)"
+
+
+def _raters(figures: Figures) -> int:
+    if figures["raters"] % 1:
+        raise problem(Cause.BAD_PLAN)
+    return int(figures["raters"])
+
+
+async def on_compare(turn: Turn, words: str) -> None:
+    t = turn.t
+    results = [kappa.cohen(table_in(half, Cause.BAD_COMPARISON)) for half in _halves(words)]
+    comparison = kappa.compare(*results)
+    lines = [
+        t(
+            "Table {number}: κ = {value}, standard error {error}, N = {n}",
+            number=number,
+            value=t.number(result.value, 4),
+            error=t.number(result.standard_error, 4),
+            n=result.n,
+        )
+        for number, result in enumerate(results, 1)
+    ]
+    z, p = comparison.test.statistic, comparison.test.p
+    if p is None:
+        verdict = t("These kappas cannot be compared: one is undefined, or neither has any spread.")
+    elif p < 1 - turn.preferences.level:
+        verdict = t("The two kappas differ by more than chance would explain.")
+    else:
+        verdict = t("The difference could be chance. That does not show that the kappas are equal.")
+    is_small = any(min(a := round(r.n * (r.observed or 0)), r.n - a) < 10 for r in results)
+    blocks = [
+        title(t("Difference in κ: {value}", value=t.number(comparison.difference, 4))),
+        text("" if p is None else f"z = {t.number(z, 2)}, {t.p(p)}", verdict),
+        text(*lines),
+        aside(
+            t("This holds only if the two tables come from different items."),
+            t("With under 10 agreements or disagreements in a table, p is rough.") * is_small,
+        ),
+    ]
+    await turn.show(Reply(blocks))
+
+
+def _halves(words: str) -> list[str]:
+    for parts in (
+        _VERSUS.split(words),
+        words.splitlines(),
+        words.split(";"),
+        words.split("|"),
+        words.split("/"),
+    ):
+        if len(parts) == 2:
+            return parts
+    if len(numbers := words.split()) == 8:
+        return [" ".join(numbers[:4]), " ".join(numbers[4:])]
+    raise problem(Cause.BAD_COMPARISON)

@@ -1,0 +1,204 @@
+"""One request and all that a handler needs to answer it."""
+
+from collections.abc import Callable, Sequence
+from contextlib import AbstractAsyncContextManager, suppress
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Protocol
+
+from cachetools import TTLCache
+
+from bot.i18n import Voice, voice
+from bot.limits import MAX_FILE_BYTES, MAX_FILES
+from bot.preferences import Preferences
+from bot.problems import Cause, problem
+from bot.reading import LocalFile
+from bot.reply import Button, Reply, text
+from bot.request import FileRef, Kind, Request
+from bot.store.records import Card, StoreError
+from bot.worker import Result, Upload, Workers
+
+if TYPE_CHECKING:
+    from bot.store.store import Store
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    chat_id: int
+    thread_id: int | None = None
+    reply_to: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Sent:
+    message_id: int
+    poll_id: str = ""
+
+
+class Channel(Protocol):
+    """A front end. Sending gives None or False where the chat or the message is gone."""
+
+    @property
+    def username(self) -> str: ...
+
+    async def send(self, place: Place, reply: Reply) -> Sent | None: ...
+
+    async def edit(self, chat_id: int, message_id: int, reply: Reply) -> bool: ...
+
+    async def answer_tap(self, request: Request, notice: str = "", start: str = "") -> None: ...
+
+    async def answer_inline(
+        self, request: Request, results: Sequence[Reply], hint: str
+    ) -> None: ...
+
+    async def stop_poll(self, chat_id: int, message_id: int) -> None: ...
+
+    async def is_admin(self, chat_id: int, user_id: int) -> bool: ...
+
+    async def download(self, file: FileRef) -> bytes: ...
+
+    def working(self, place: Place) -> AbstractAsyncContextManager[None]: ...
+
+
+@dataclass
+class Services:
+    channel: Channel
+    workers: Workers
+    store: "Store | None" = None
+    wants_figures: bool = False  # every statistic, for `ask --json`
+    downloads: TTLCache[str, bytes] = field(
+        default_factory=lambda: TTLCache(MAX_FILE_BYTES * 3 // 2, ttl=300, getsizeof=len)
+    )
+
+
+@dataclass
+class Turn:
+    services: Services
+    request: Request
+    preferences: Preferences
+    dialogue: dict[str, Any] | None = None
+    status: str = "result"  # or question, or error
+    figures: Sequence[dict[str, Any]] = ()
+    is_bug: bool = False
+
+    @property
+    def t(self) -> Voice:
+        return voice(self.preferences.language)
+
+    @property
+    def channel(self) -> Channel:
+        return self.services.channel
+
+    @property
+    def store(self) -> "Store":
+        if self.services.store is None:
+            raise StoreError
+        return self.services.store
+
+    @property
+    def place(self) -> Place:
+        """A reply quotes its request, which in a busy chat shows whose numbers these are."""
+        request = self.request
+        is_quoted = request.is_group or request.kind is not Kind.TAP
+        return Place(request.chat_id, request.thread_id, request.message_id if is_quoted else None)
+
+    @property
+    def files(self) -> Sequence[FileRef]:
+        """Those attached, or else those of the message replied to."""
+        return self.request.files or (self.request.quoted.files if self.request.quoted else ())
+
+    def mention(self, command: str) -> str:
+        """With privacy mode on, only a command that names the bot is sure to reach it."""
+        return f"/{command}@{self.channel.username}" if self.request.is_group else f"/{command}"
+
+    async def send(self, reply: Reply) -> Sent | None:
+        return await self.channel.send(self.place, reply)
+
+    async def send_privately(self, user_id: int, reply: Reply, start: str) -> None:
+        """A bot cannot write first, so someone who never opened it gets a link that does."""
+        if user_id < 0 or not await self.channel.send(Place(user_id), reply):
+            link = Button(self.t("Get it in private"), start=start)
+            await self.send(
+                Reply([text(self.t("The file is ready for whoever started this."))], [[link]])
+            )
+
+    async def show(self, reply: Reply, recipe_id: str | None = None) -> None:
+        """Answer in place where the tapped or edited card is this user's, and else anew."""
+        request, earlier = self.request, await self.earlier_card()
+        is_tap = request.kind is Kind.TAP
+        target = earlier.message_id if earlier else None
+        if is_tap and not request.is_group:
+            target = request.message_id
+        elif earlier and earlier.user_id != request.user_id:
+            target = earlier = None
+        is_text = not (reply.attachment or reply.quiz or reply.awaits_text)
+        if not (target and is_text and await self.channel.edit(request.chat_id, target, reply)):
+            sent = await self.send(reply)
+            target = sent.message_id if sent and is_text else None
+        if target:
+            source = earlier.source_id if earlier else None if is_tap else request.message_id
+            card = Card(request.chat_id, target, request.user_id, source, recipe_id)
+            with suppress(StoreError):
+                await self.store.chats.save_card(card)
+
+    async def acknowledge(self, start: str = "") -> None:
+        """Stop a tapped button's spinner; `start` also opens the private chat."""
+        if self.request.kind is Kind.TAP:
+            await self.channel.answer_tap(self.request, start=start)
+
+    async def notify(self, notice: str) -> None:
+        """After a tap, only the one who tapped sees this."""
+        if self.request.kind is Kind.TAP:
+            await self.channel.answer_tap(self.request, notice)
+        else:
+            await self.send(Reply([text(notice)]))
+
+    async def earlier_card(self) -> Card | None:
+        field_name = {Kind.TAP: "message_id", Kind.EDIT: "source_id"}.get(self.request.kind)
+        if field_name is not None:
+            with suppress(StoreError):
+                where = {field_name: self.request.message_id}
+                return await self.store.chats.card(self.request.chat_id, **where)
+        return None
+
+    async def ask(self, reply: Reply, state: dict[str, Any]) -> None:
+        """Put a question whose typed answer continues a dialogue."""
+        await self.set_dialogue(state | {"after": self.request.message_id, "asked": reply.plain()})
+        await self.send(Reply(reply.blocks, awaits_text=True))
+
+    async def repeat_question(self) -> None:
+        await self.send(Reply([text((self.dialogue or {})["asked"])], awaits_text=True))
+
+    async def set_dialogue(self, state: dict[str, Any] | None) -> None:
+        if state is not None or self.dialogue is not None:
+            await self.store.chats.set_dialogue(self.request.chat_id, self.request.user_id, state)
+        self.dialogue = state
+
+    async def is_admin(self, chat_id: int) -> bool:
+        user_id = self.request.user_id
+        return user_id == chat_id or await self.channel.is_admin(chat_id, user_id)
+
+    async def is_in_charge(self, starter_id: int, chat_id: int) -> bool:
+        """Anyone else is told why nothing happens."""
+        if starter_id == self.request.user_id or await self.is_admin(chat_id):
+            return True
+        await self.notify(self.t("Only whoever started this, or an admin, can do that."))
+        return False
+
+    async def in_worker(
+        self,
+        task: Callable[[Any, list[LocalFile]], Result],
+        job: Any,
+        files: Sequence[FileRef] = (),
+    ) -> Result:
+        size = sum(file.size for file in files)
+        if len(files) > MAX_FILES or size > MAX_FILE_BYTES:
+            raise problem(Cause.TOO_MANY_FILES if len(files) > MAX_FILES else Cause.FILE_TOO_LARGE)
+        workers = self.services.workers
+        async with self.channel.working(self.place), workers.turn(self.request.user_id, size):
+            return await workers.run(task, job, [await self._upload(file) for file in files])
+
+    async def _upload(self, file: FileRef) -> Upload:
+        downloads = self.services.downloads
+        if (content := downloads.get(file.id)) is None:
+            content = downloads[file.id] = await self.channel.download(file)
+        return file.name, content

@@ -1,0 +1,61 @@
+"""The `kappa-bot` command, as a process."""
+
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+
+
+@pytest.fixture
+def command(tmp_path, sqlite):
+    def run(*arguments, typed=""):
+        environment = os.environ | {
+            "DATABASE_URL": sqlite,
+            "TELEGRAM_BOT_TOKEN": "",
+            "LC_ALL": "C.UTF-8",
+        }
+        return subprocess.run(
+            [sys.executable, "-m", "bot", *arguments],
+            input=typed, capture_output=True, encoding="utf-8", cwd=tmp_path, env=environment,
+        )  # fmt: skip
+
+    return run
+
+
+def test_ask_gives_a_result_in_any_language(command):
+    done = command("ask", "--lang", "fr", "40 10 5 45")
+    assert done.returncode == 0 and done.stdout.startswith("κ de Cohen = 0,7000")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status"),
+    [
+        (["-1,2,3,4"], "error"),
+        (["--file", "absent.csv"], "error"),
+        ([], "error"),
+        (["y y\nn n\ny n"], "question"),
+    ],
+)
+def test_ask_json_always_prints_one_object(command, arguments, status):
+    done = command("ask", "--json", *arguments)
+    assert (done.returncode, json.loads(done.stdout)["status"], done.stderr) == (1, status, "")
+
+
+def test_run_needs_a_token(command):
+    done = command("run")
+    assert done.returncode == 1 and "TELEGRAM_BOT_TOKEN" in done.stderr
+
+
+def test_without_a_token_the_chat_opens_and_saves_files(command, tmp_path):
+    (tmp_path / "my ratings.csv").write_text("Ana,Rui\ny,y\ny,n\nn,n\ny,y\n")
+    done = command(typed="'my ratings.csv' raters=Rui,Ana\n3\n3\n40 10\\\n5 45\n/quiz\n1\n")
+    assert "terminal chat" in done.stdout.splitlines()[0]
+    assert all(
+        words in done.stdout for words in ("1: Rui · 2: Ana", "0.7000", "Each rater's totals")
+    )
+    assert sorted(path.name for path in tmp_path.glob("*.png")) == [
+        "agreement-2.png",
+        "agreement.png",
+    ]

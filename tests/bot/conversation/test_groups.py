@@ -1,0 +1,100 @@
+"""Research groups, with privacy mode on and the bot no admin."""
+
+import pytest
+
+from tests.support.people import ANONYMOUS_ADMIN, AT, Person
+from tests.support.running import settled
+
+GROUP = -100
+FILE = "r.csv", b"Ana,Rui\ny,y\ny,n\nn,n\ny,y\n"
+
+
+@pytest.fixture
+def ana(app, telegram):
+    return Person(telegram, 1, group=GROUP)
+
+
+@pytest.fixture
+def rui(app, telegram):
+    return Person(telegram, 2, group=GROUP)
+
+
+async def test_every_way_to_give_the_data(ana, rui):
+    assert "0.7000" in (await ana.say(f"/kappa{AT} 40 10\n5 45")).text
+    assert "0.5000" in (await ana.say(f"/kappa{AT}", file=FILE)).text
+    assert "0.4000" in (await ana.say(f"/kappa{AT}", reply_to=rui.post("20 5 10 15"))).text
+    assert "0.5000" in (await ana.say(f"/kappa{AT}", reply_to=rui.post(file=FILE))).text
+    request = await ana.say(f"/kappa{AT}")
+    assert request.call["reply_markup"] == {"force_reply": True, "selective": True}
+    assert "0.5000" in (await ana.say(file=FILE, reply_to=request)).text
+
+
+async def test_silence_on_what_is_not_for_the_bot(ana, app, stored):
+    card = await ana.say(f"/kappa{AT} 40 10 5 45")
+    overheard = ana.within(GROUP, has_privacy_mode=False)
+    for chatter in ("lunch at noon?", "20 5 10 15", "/kappa@other_bot 1 2 3 4", "/roll"):
+        overheard.post(chatter)
+    overheard.post(file=FILE)
+    ana.post("thanks!", reply_to=card)
+    await settled(app)
+    assert ana.heard == [card] and "lunch" not in await stored(app)
+
+
+async def test_help_teaches_the_command_that_privacy_mode_delivers(ana):
+    assert f"/kappa{AT} 40 10 5 45" in (await ana.say(f"/help{AT}")).text
+
+
+async def test_answers_stay_in_their_forum_topic(ana):
+    in_topic = ana.within(GROUP, topic=77)
+    card = await in_topic.say(f"/kappa{AT} 40 10 5 45")
+    chart = await in_topic.tap(card, "Chart")
+    request = await in_topic.say(f"/kappa{AT}")
+    assert [said.call["message_thread_id"] for said in (card, chart, request)] == [77] * 3
+
+
+async def test_only_admins_change_the_settings(ana, rui, telegram):
+    telegram.admins.add((GROUP, ana.id))
+    menu = await rui.say(f"/settings{AT}")
+    assert "Only admins" in (await rui.tap_for_answer(menu, data="set|scale|mchugh"))["text"]
+    assert "Only admins" in (await rui.say(f"/language{AT} de")).text
+    await ana.tap(menu, "Scale", "McHugh")
+    assert "McHugh\n" in (await rui.say(f"/kappa{AT} 40 10 5 45")).text
+    assert "Landis" in (await rui.within(None).say("40 10 5 45")).text
+
+
+async def test_an_anonymous_admin_is_an_admin(ana, telegram):
+    await Person(telegram, ANONYMOUS_ADMIN, group=GROUP).say(f"/language{AT} de")
+    assert "0,7000" in (await ana.say(f"/kappa{AT} 40 10 5 45")).text
+
+
+async def test_one_members_taps_leave_anothers_card_alone(ana, rui):
+    card = await ana.say(f"/kappa{AT} 40 10 5 45")
+    steps = await rui.tap(card, "Steps")
+    assert steps is not card and card.edits == 0
+    assert await rui.tap(steps, "‹ Back") is steps
+    assert await ana.tap(card, "Details") is card
+
+
+async def test_dialogues_are_each_members_own(ana, rui):
+    questions = {person: await person.say(f"/new{AT} yes, no") for person in (ana, rui)}
+    for first, second in zip((40, 10, 5, 45), (20, 5, 10, 15), strict=True):
+        for person, count in ((ana, first), (rui, second)):
+            questions[person] = await person.say(str(count), reply_to=questions[person])
+    assert "0.7000" in questions[ana].text and "0.4000" in questions[rui].text
+
+
+async def test_an_edit_updates_the_card(ana):
+    message = ana.post(f"/kappa{AT} 40 10 5 45")
+    [card] = await ana.telegram.until(lambda: ana.heard)
+    assert await ana.edit(message, f"/kappa{AT} 20 5 10 15") is card and "0.4000" in card.text
+
+
+async def test_settings_follow_a_group_that_becomes_a_supergroup(ana, telegram, app):
+    telegram.admins.add((GROUP, ana.id))
+    await ana.say(f"/language{AT} fr")
+    ana.within(GROUP, has_privacy_mode=False).post(migrate_to_chat_id=-200)
+    telegram.migrated[GROUP] = -200
+    await settled(app)
+    assert "0,7000" in (await ana.within(-200).say(f"/kappa{AT} 40 10 5 45")).text
+    late = await ana.within(-200).after(lambda: ana.post(f"/kappa{AT} 20 5 10 15"))
+    assert "κ" in late.text

@@ -1,0 +1,76 @@
+import os
+import uuid
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+import pytest
+from hypothesis import settings
+from sqlalchemy import create_engine, make_url
+
+from bot.store.tables import metadata
+from tests.support.fake_telegram import FakeTelegram
+from tests.support.people import Person
+from tests.support.running import SharedWorkers, running
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.register_profile("long", deadline=None, max_examples=5000, database=None)
+settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "seeded"))
+
+
+def pytest_addoption(parser):
+    parser.addoption("--seeds", type=int, default=5, help="data sets to try in each file layout")
+
+
+def pytest_sessionfinish():
+    if SharedWorkers.pool:
+        SharedWorkers.pool.stop()
+        SharedWorkers.pool.join()
+
+
+@pytest.fixture
+async def telegram():
+    async with FakeTelegram(group_seconds=0.5) as server:
+        yield server
+    assert server.violations == []
+
+
+@pytest.fixture
+def sqlite(tmp_path):
+    return f"sqlite:///{tmp_path / 'bot.sqlite3'}"
+
+
+@pytest.fixture
+def postgres():
+    """A fresh database on the server that `.ci/run` starts."""
+    address = os.environ.get("TEST_POSTGRES_URL") or pytest.skip("TEST_POSTGRES_URL is not set")
+    url, name = make_url(address), f"test_{uuid.uuid4().hex}"
+    server = create_engine(url.set(drivername="postgresql+psycopg"), isolation_level="AUTOCOMMIT")
+    with server.connect() as connection:
+        connection.exec_driver_sql(f"CREATE DATABASE {name}")
+        yield url.set(database=name).render_as_string(hide_password=False)
+        connection.exec_driver_sql(f"DROP DATABASE {name} WITH (FORCE)")
+    server.dispose()
+
+
+@pytest.fixture
+async def app(telegram, sqlite):
+    async with running(telegram, sqlite) as started:
+        yield started
+
+
+@pytest.fixture
+def ana(app, telegram):
+    return Person(telegram, 1)
+
+
+@pytest.fixture
+def stored():
+    """Everything in an app's database, as text."""
+
+    def dump(app, but=None):
+        tables = [table for table in metadata.sorted_tables if table.name != but]
+        return app.store.database.run(
+            lambda db: "".join(str(row) for table in tables for row in db.execute(table.select()))
+        )
+
+    return dump
