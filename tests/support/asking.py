@@ -15,10 +15,12 @@ from bot.preferences import Preferences
 from bot.reading import LocalFile
 
 
-def ask(text="", *files, view="card", part=None, **preferences):
+def ask(text="", *files, view="card", part=None, figures=True, **preferences):
     """`files` are CSV texts, bytes, or (name, content) pairs."""
     options, data = split_options(text)
-    job = Job(data, None, options, Preferences(**preferences), view, part, "r" * 16, "n" * 16, True)
+    job = Job(
+        data, None, options, Preferences(**preferences), view, part, "r" * 16, "n" * 16, figures
+    )
     with tempfile.TemporaryDirectory() as folder:
         local = []
         for at, file in enumerate(files):

@@ -2,9 +2,11 @@
 
 import asyncio
 import os
+import re
 import socket
 import sys
 from contextlib import asynccontextmanager
+from pathlib import Path
 
 from bot.adapters.telegram.app import App
 from bot.adapters.telegram.pacing import Pacer
@@ -54,7 +56,7 @@ async def settled(app):
 
 
 @asynccontextmanager
-async def process(telegram, database, log, **settings):
+async def process(telegram, database, log, program=("-m", "bot", "run"), **settings):
     environment = os.environ | {
         "TELEGRAM_BOT_TOKEN": TOKEN,
         "TELEGRAM_API_URL": telegram.url,
@@ -66,7 +68,7 @@ async def process(telegram, database, log, **settings):
     environment |= {name.upper(): str(value) for name, value in settings.items()}
     with log.open("a") as output:
         child = await asyncio.create_subprocess_exec(
-            sys.executable, "-m", "bot", "run", env=environment, stderr=output, cwd=log.parent
+            sys.executable, *program, env=environment, stderr=output, cwd=log.parent
         )
     try:
         yield child
@@ -74,6 +76,10 @@ async def process(telegram, database, log, **settings):
         if child.returncode is None:
             child.terminate()
         await child.wait()
+
+
+def megabytes(pid, kind="VmRSS"):
+    return int(re.search(rf"{kind}:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())[1]) // 1024
 
 
 def free_port():

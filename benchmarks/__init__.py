@@ -1,0 +1,1 @@
+"""Speed, coverage and soak measurements. docs/speed.md and docs/methods.md hold the figures."""
