@@ -81,6 +81,7 @@ def warm_up() -> None:
     from bot.reading.formats import delimited
 
     delimited.decoded("sí".encode("cp1252"))
+    delimited.database()
     answer(Job("40 10 5 45", view="chart"))
 
 

@@ -79,6 +79,8 @@ def _factorize(column: Any) -> tuple[Ints, list[Any]]:
             raise DataError("a rater's labels must be one-dimensional")
         if array.dtype.kind in "iuf" and len(array):
             return _factorize_numbers(array)
+        if array.dtype.kind == "U":
+            return _factorize_words(array)
         column = array.tolist()
     try:
         codes, labels = factorize(column)
@@ -100,6 +102,16 @@ def _factorize_numbers(array: NDArray[Any]) -> tuple[Ints, list[Any]]:
             return codes, [low + i if n and low + i <= high else None for i, n in enumerate(uses)]
     values, inverse = np.unique(array, return_inverse=True)
     return inverse, [None if _is_missing(value) else value for value in values.tolist()]
+
+
+def _factorize_words(array: NDArray[np.str_]) -> tuple[Ints, list[Any]]:
+    """The first labels nearly always hold the whole vocabulary, which saves a sort."""
+    words = np.unique(array[:1000])
+    codes = np.searchsorted(words, array)
+    if (is_new := words.take(codes, mode="clip") != array).any():
+        words = np.union1d(words, array[is_new])
+        codes = np.searchsorted(words, array)
+    return codes, words.tolist()
 
 
 def _is_missing(label: Any) -> bool:

@@ -48,12 +48,14 @@ class Transport(BaseRequest):
             async with self._session.request(
                 method, url, data=_form(request_data), timeout=patience
             ) as response:
-                body = bytearray()
+                chunks, size = [], 0
                 async for chunk in response.content.iter_any():
-                    body += chunk
-                    if len(body) > MAX_FILE_BYTES:  # The caller refuses it by its length.
+                    chunks.append(chunk)
+                    if (
+                        size := size + len(chunk)
+                    ) > MAX_FILE_BYTES:  # The caller refuses it by its length.
                         break
-                return response.status, bytes(body)
+                return response.status, b"".join(chunks)
         except (aiohttp.ClientError, TimeoutError) as error:
             # aiohttp's messages hold the URL, and the URL holds the token.
             raise NetworkError(type(error).__name__) from None

@@ -1,20 +1,25 @@
-"""CSV, TSV and TXT. Large files stay in DuckDB, which hands over only the columns in use."""
+"""CSV, TSV and TXT. Of a large file, only a sample and the columns in use become Python objects."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
+from typing import Any
 
 import chardet
 import duckdb
 import numpy as np
+import pyarrow
+from pyarrow import compute
 
+from bot.limits import MAX_CELLS
 from bot.problems import Cause, problem
-from bot.reading.grid import Cells, Grid, ListGrid, Row, require_size
+from bot.reading.grid import Cells, Grid, Row, require_size
 from bot.reading.separators import separator_of, split
 
 _ENCODINGS = (
-    "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32",
+    "ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32",
     "cp1252", "cp1251", "cp1250", "mac-roman", "koi8-r", "cp866",
 )  # fmt: skip
 _DUCKDB: dict[str, str | bool | int | float | list[str]] = {
@@ -24,8 +29,6 @@ _DUCKDB: dict[str, str | bool | int | float | list[str]] = {
     "temp_directory": "",
 }
 _OPENING = 1 << 18  # characters from which the shape is judged
-_FEW_ROWS = 3000
-_FEW_VALUES = 2000
 
 
 def decoded(content: bytes) -> str:
@@ -53,61 +56,71 @@ def delimited(name: str, text: str, beside: Path) -> Grid:
     path.write_bytes(text.encode())
     grid = _load(name, path, separator, width)
     require_size(grid.height, width)
-    last = grid.rows(range(max(0, grid.height - _FEW_ROWS), grid.height))
     if '"' in text:
-        _require_closed_quotes(last, separator, width)
-    return ListGrid(name, last) if grid.height <= _FEW_ROWS else grid
+        for row in grid.rows_with_line_breaks():
+            _require_closed_quotes(row, separator)
+    return grid
 
 
 @dataclass(frozen=True)
-class _DatabaseGrid:
+class _ArrowGrid:
     name: str
-    height: int
-    database: duckdb.DuckDBPyConnection
+    table: Any
     scales: Sequence[Row] = ()
 
+    @property
+    def height(self) -> int:
+        return len(self.table)
+
     def rows(self, indices: Sequence[int]) -> list[Row]:
-        # Binding a list of parameters would make DuckDB import pandas where it is installed.
-        listed = ",".join(map(str, indices)) or "-1"
-        wanted = f"SELECT unnest(string_split('{listed}', ',')::BIGINT[])"
-        query = f"FROM grid WHERE rowid IN ({wanted}) ORDER BY rowid"
-        return list(self.database.execute(query).fetchall())
+        wanted = np.array(indices, np.int64)
+        # pyarrow.array() would import pandas wherever that is installed.
+        taken = pyarrow.Array.from_buffers(
+            pyarrow.int64(), len(wanted), [None, pyarrow.py_buffer(wanted)]
+        )
+        return list(
+            zip(*(column.to_pylist() for column in self.table.take(taken).columns), strict=True)
+        )
+
+    def rows_with_line_breaks(self) -> Iterator[Row]:
+        for column in self.table.columns:
+            found = compute.indices_nonzero(compute.match_substring(column, "\n"))
+            yield from self.rows(found.to_pylist()) if len(found) else ()
 
     def column(self, index: int) -> Cells:
-        run = self.database.execute
-        texts = run(f"SELECT DISTINCT c{index} FROM grid LIMIT {_FEW_VALUES}").fetchall()
-        if len(texts) == _FEW_VALUES:
-            return Cells.of(run(f"SELECT c{index} AS text FROM grid").fetchnumpy()["text"].tolist())
-        run(f"CREATE TYPE IF NOT EXISTS e{index} AS ENUM (SELECT DISTINCT c{index} FROM grid)")
-        codes = run(f"SELECT enum_code(c{index}::e{index}) AS code FROM grid").fetchnumpy()["code"]
-        return Cells(np.asarray(codes), run(f"SELECT enum_range(NULL::e{index})").fetchall()[0][0])
+        coded = self.table.column(index).dictionary_encode().combine_chunks()
+        return Cells(np.from_dlpack(coded.indices), coded.dictionary.to_pylist())
 
 
-def _load(name: str, path: Path, separator: str, width: int) -> _DatabaseGrid:
-    database = duckdb.connect(config=_DUCKDB)
+@cache
+def database() -> duckdb.DuckDBPyConnection:
+    return duckdb.connect(config=_DUCKDB)
+
+
+def _load(name: str, path: Path, separator: str, width: int) -> _ArrowGrid:
     columns = ", ".join(f"c{index}: 'VARCHAR'" for index in range(width))
+    query = f"""
+        SELECT coalesce(COLUMNS(*), '') FROM read_csv(
+            {_literal(str(path))}, delim = {_literal(separator)}, columns = {{{columns}}},
+            quote = '"', escape = '"', header = false, auto_detect = false,
+            null_padding = true, parallel = false, strict_mode = false,
+            max_line_size = {max(path.stat().st_size + 64, 1 << 16)},
+            buffer_size = {max(path.stat().st_size + 128, 1 << 17)})
+        LIMIT {MAX_CELLS // width + 2}
+    """
     try:
-        [(height,)] = database.execute(f"""
-            CREATE TABLE grid AS SELECT coalesce(COLUMNS(*), '') FROM read_csv(
-                {_literal(str(path))}, delim = {_literal(separator)}, columns = {{{columns}}},
-                quote = '"', escape = '"', header = false, auto_detect = false,
-                null_padding = true, parallel = false, strict_mode = false,
-                max_line_size = {max(path.stat().st_size + 64, 1 << 16)},
-                buffer_size = {max(path.stat().st_size + 128, 1 << 17)})
-        """).fetchall()
+        return _ArrowGrid(name, database().sql(query).to_arrow_table())
     except duckdb.InvalidInputException as error:
         raise problem(Cause.DAMAGED_FILE) from error
-    return _DatabaseGrid(name, height, database)
 
 
-def _require_closed_quotes(rows: list[Row], separator: str, width: int) -> None:
+def _require_closed_quotes(row: Row, separator: str) -> None:
     """A quote left open swallows the rows below it into one cell."""
-    for row in rows:
-        for cell in row:
-            lines = cell.strip().split("\n")[1:] if "\n" in cell else []
-            alike = sum(line.count(separator) == width - 1 for line in lines)
-            if width > 1 and alike > len(lines) / 2 and (alike > 2 or not row[-1]):
-                raise problem(Cause.OPEN_QUOTE, text=cell.strip().partition("\n")[0])
+    for cell in row:
+        first, *lines = cell.strip().split("\n")
+        alike = sum(line.count(separator) == len(row) - 1 for line in lines)
+        if len(row) > 1 and alike > len(lines) / 2 and (alike > 2 or not row[-1]):
+            raise problem(Cause.OPEN_QUOTE, text=first)
 
 
 def _literal(text: str) -> str:
