@@ -47,6 +47,7 @@ class Outcome:
     wants_more_files: bool = False
     figures: Sequence[dict[str, Any]] = ()
     line: str = ""  # the one-line report
+    cause: Cause | None = None
 
 
 def answer(job: Job, files: Sequence[LocalFile] = ()) -> Outcome:
@@ -60,7 +61,9 @@ def answer(job: Job, files: Sequence[LocalFile] = ()) -> Outcome:
         if is_correction:
             reply = corrections.correction(job.view, problem.menu, (), t, keys)
         status = "question" if problem.choices else "error"
-        return Outcome(status, [reply], keys.steps, problem.cause is Cause.ONE_RATER)
+        return Outcome(
+            status, [reply], keys.steps, problem.cause is Cause.ONE_RATER, cause=problem.cause
+        )
     reports = [Report(dataset, job.preferences) for dataset in reading.datasets]
     if job.part is not None and 1 < len(reports) > job.part:
         reports = [reports[job.part]]

@@ -4,7 +4,7 @@ import logging
 import re
 from contextlib import suppress
 
-from bot.conversation import calculate, guides, quiz, rating, routes
+from bot.conversation import calculate, guides, privacy, quiz, rating, routes
 from bot.conversation.turn import Services, Turn
 from bot.preferences import Preferences, language_of
 from bot.presentation.problems import explain
@@ -58,10 +58,13 @@ def is_invited(request: Request) -> bool:
     """Whether it continues what began in a group, so that a private instance lets it in."""
     command, payload = split_command(request.text)
     if request.kind is Kind.TAP:
-        return request.text.partition("|")[0] in (rating.RATE, rating.UNDO)
-    return request.kind is Kind.VOTE or (
-        command == "start" and len(payload) == 17 and payload[0] in routes.START_LINKS
-    )
+        return request.text.partition("|")[0] in (rating.RATE, rating.UNDO, privacy.FORGET)
+    is_link = command == "start" and len(payload) == 17 and payload[0] in routes.START_LINKS
+    return request.kind is Kind.VOTE or is_link or command in ("privacy", "forget")
+
+
+def answers_its_tap(request: Request) -> bool:
+    return request.kind is Kind.TAP and request.text.partition("|")[0] in routes.ANSWER_THEIR_TAPS
 
 
 def split_command(text: str) -> tuple[str | None, str]:
@@ -91,6 +94,8 @@ async def _on_tap(turn: Turn) -> None:
     match = re.fullmatch(r"\|".join((verb, *shapes)), turn.request.text) if handler else None
     if handler is None or match is None:
         raise problem(Cause.EXPIRED)
+    if turn.dialogue and turn.dialogue["name"] == "rename":
+        await turn.set_dialogue(None)
     await handler(turn, *match.groups())
 
 
@@ -107,20 +112,18 @@ async def _on_message(turn: Turn) -> None:
         if is_new:
             await turn.set_dialogue(None)
         await routes.COMMANDS.get(command, guides.on_help)(turn, words)
-    elif not (request.is_group and _is_chatter(request)):
+    elif is_new or await turn.earlier_card():
         await calculate.on_data(turn, words)
-
-
-def _is_chatter(request: Request) -> bool:
-    """A "thanks!" in reply to a card."""
-    looks_like_data = re.search(r"=|\n|:.*:|\d[^\w]+\d", request.text) or request.text.isdecimal()
-    return not (looks_like_data or request.files or request.has_other_media)
+    elif not request.is_group or dialogue:
+        await turn.notify(turn.t("I cannot apply an edit to that message. Please send it anew."))
 
 
 async def _refuse(turn: Turn, mistake: Problem) -> None:
     turn.status, request = "error", turn.request
+    if turn.is_chatter(mistake.cause):
+        return
     reply = explain(mistake, turn.t)
-    if request.kind is Kind.TAP and request.text.partition("|")[0] in routes.ANSWER_THEIR_TAPS:
+    if answers_its_tap(request):
         await turn.notify(reply.plain())
     elif request.kind is Kind.TAP or mistake.cause is Cause.PRIVATE_INSTANCE:
         await turn.send(reply)

@@ -42,8 +42,14 @@ async def on_data(turn: Turn, words: str) -> None:
         prompt = turn.t("Reply to this message with your counts or your file. For example:")
         await turn.send(Reply([text(prompt), example(TABLE)], awaits_text=True))
         return
-    if not await _is_unchanged_edit(turn, recipe):
-        await present(turn, recipe, recipe.options.get("view", "card").lower())
+    if before := await _edited_recipe(turn):
+        if set(recipe.files) < set(before.files) and recipe.files:  # one caption of an album
+            recipe = replace(recipe, files=before.files)
+        typed = {name: value for name, value in before.options.items() if "#" not in value}
+        # Telegram also reports edits that change nothing; they must not undo a correction.
+        if (before.text, [*before.files], typed) == (recipe.text, [*recipe.files], recipe.options):
+            return
+    await present(turn, recipe, recipe.options.get("view", "card").lower())
 
 
 async def on_view(turn: Turn, recipe_id: str, view: str, part: str) -> None:
@@ -68,9 +74,11 @@ async def on_rename(turn: Turn, recipe_id: str, number: str) -> None:
 
 async def on_new_name(turn: Turn, words: str) -> None:
     state = turn.dialogue or {}
-    await turn.set_dialogue(None)
     rule = f"#{state['category']}>{' '.join(words.replace(';', ',').split())[:100]};"
-    await present(turn, _changed(turn, await _recipe(turn, state["recipe"]), {"merge": rule}))
+    try:
+        await present(turn, _changed(turn, await _recipe(turn, state["recipe"]), {"merge": rule}))
+    finally:
+        await turn.set_dialogue(None)
 
 
 async def on_inline(turn: Turn) -> None:
@@ -91,6 +99,8 @@ async def present(
     outcome = await _compute(
         turn, recipe, Job(view=view, part=part, recipe_id=recipe.id, next_id=next_id)
     )
+    if turn.is_chatter(outcome.cause):
+        return
     first, *rest = outcome.replies
     if is_new or outcome.steps:
         stored = replace(
@@ -111,6 +121,8 @@ async def _compute(turn: Turn, recipe: Recipe, job: Job) -> Outcome:
     job = replace(job, wants_figures=turn.services.wants_figures)
     if recipe.round_id:
         grid, declared = await round_results.ratings_grid(turn, recipe.round_id)
+        if len(grid.content[0][2:]) != recipe.round_raters:  # One of them has used /forget.
+            raise problem(Cause.EXPIRED)
         job = replace(job, grid=grid, options=declared | dict(recipe.options))
     if job.is_light and not recipe.files:
         return pipeline.answer(job)
@@ -139,15 +151,8 @@ async def _quoted_recipe(turn: Turn) -> Recipe | None:
     return None
 
 
-async def _is_unchanged_edit(turn: Turn, recipe: Recipe) -> bool:
-    """Telegram also reports edits that change nothing; they must not undo a correction."""
+async def _edited_recipe(turn: Turn) -> Recipe | None:
     card = await turn.earlier_card() if turn.request.kind is Kind.EDIT else None
-    before = card and card.recipe_id and await turn.store.chats.recipe(card.recipe_id, card.chat_id)
-    if not before:
-        return False
-    typed = {name: value for name, value in before.options.items() if "#" not in value}
-    return (before.text, list(before.files), typed) == (
-        recipe.text,
-        list(recipe.files),
-        recipe.options,
-    )
+    if card is None or card.recipe_id is None:
+        return None
+    return await turn.store.chats.recipe(card.recipe_id, card.chat_id)

@@ -79,6 +79,10 @@ async def on_close(turn: Turn, quiz_id: str) -> None:
     if not record.is_closed:
         await turn.channel.stop_poll(record.chat_id, record.message_id)
         await turn.send(Reply(_steps(turn, exercise(record.level, record.seed))))
+        for _ in range(50):  # Votes wait in a lane named after their poll.
+            if not await turn.store.inbox.backlog(lane=record.poll_id):
+                break
+            await asyncio.sleep(0.1)
         await _send_scores(turn, record)
         await turn.store.quizzes.close(record.id)
 

@@ -4,7 +4,7 @@ from collections import Counter
 
 from bot.conversation.turn import Turn
 from bot.problems import Cause, problem
-from bot.reading.cells import references
+from bot.reading.cells import key
 from bot.reading.grid import ListGrid
 
 
@@ -14,14 +14,14 @@ async def ratings_grid(turn: Turn, round_id: str) -> tuple[ListGrid, dict[str, s
     if found is None or not found.is_closed:
         raise problem(Cause.EXPIRED)
     items, raters = await turn.store.rounds.results(round_id)
-    namesakes = Counter(name for name, _ in raters)
-    # "Rater" in each header lets the file read back whatever the members are called.
-    names = [name + f" {n}" * (namesakes[name] > 1) for n, (name, _) in enumerate(raters, 1)]
+    names = [name.replace(";", ",") for name, _ in raters]
+    namesakes = Counter(map(key, names))
+    names = [name + f" #{n}" * (namesakes[key(name)] > 1) for n, name in enumerate(names, 1)]
     header = ["id", "text", *(turn.t("Rater {name}", name=name) for name in names)]
     rows = [
         [*item, *(found.categories[given[at]] if at in given else "" for _, given in raters)]
         for at, item in enumerate(items)
     ]
     options = {"layout": "columns", "header": "yes", "categories": ";".join(found.categories)}
-    options["raters"] = references(range(2, len(header)))
+    options["raters"] = ";".join(header[2:])
     return ListGrid("", [header, *rows]), options

@@ -11,8 +11,9 @@ from bot.conversation.turn import Place, Services, Turn
 from bot.i18n import clip, voice
 from bot.limits import MAX_ROUND_CATEGORIES, MAX_ROUND_ITEMS
 from bot.presentation import terms
-from bot.presentation.spreadsheets import spreadsheet
+from bot.presentation.spreadsheets import workbook
 from bot.problems import Cause, Problem, problem
+from bot.reading import OPTIONS_SHEET
 from bot.reading.item_list import listed_items
 from bot.reply import Button, Reply, action, aside, example, text, title
 from bot.store.records import KEPT_DAYS, Progress, Recipe, Round
@@ -98,17 +99,18 @@ async def on_close(turn: Turn, round_id: str) -> None:
         return
     await turn.acknowledge()
     await turn.store.rounds.change(round_id, is_closed=True)
-    await _announce(turn.services, replace(found, is_closed=True))
+    organiser = found.organiser_id if found.organiser_id > 0 else turn.request.user_id
+    await _send_file(turn, found, organiser)
     grid, _ = await round_results.ratings_grid(turn, round_id)
-    if len(grid.content[0]) < 4:
+    if (raters := len(grid.content[0][2:])) > 1:
+        recipe = Recipe(found.chat_id, organiser, round_id=round_id, round_raters=raters)
+        await calculate.present(turn, recipe)
+    else:
         await turn.send(
             Reply([text(turn.t("Fewer than two people rated, so there is nothing to compare."))])
         )
-    else:
-        await calculate.present(turn, Recipe(found.chat_id, found.organiser_id, round_id=round_id))
-    await _send_file(
-        turn, found, found.organiser_id if found.organiser_id > 0 else turn.request.user_id
-    )
+    # The button goes last, so that a close that failed half-way can be tried again.
+    await _announce(turn.services, replace(found, is_closed=True))
     await turn.store.rounds.change(round_id, is_delivered=True)
 
 
@@ -132,8 +134,9 @@ async def _find(turn: Turn, round_id: str) -> Round:
 
 
 async def _send_file(turn: Turn, of: Round, user_id: int) -> None:
-    t, (grid, _) = turn.t, await round_results.ratings_grid(turn, of.id)
-    sheet = await asyncio.to_thread(spreadsheet, "ratings", t("Ratings"), grid.content, t)
+    t, (grid, options) = turn.t, await round_results.ratings_grid(turn, of.id)
+    sheets = {t("Ratings"): grid.content, OPTIONS_SHEET: list(options.items())}
+    sheet = await asyncio.to_thread(workbook, "ratings", sheets)
     reply = Reply(
         [text(t("The round's ratings. Send me this file whenever you want the card again."))],
         attachment=sheet,

@@ -106,12 +106,30 @@ class Turn:
         """Those attached, or else those of the message replied to."""
         return self.request.files or (self.request.quoted.files if self.request.quoted else ())
 
+    def is_chatter(self, cause: Cause | None) -> bool:
+        """Whether what failed to read was just a remark in a group, made in reply to the bot."""
+        words = self.request.text
+        if (
+            not self.request.is_group
+            or self.request.files
+            or words.startswith("/")
+            or self.dialogue
+        ):
+            return False
+        is_remark = cause is Cause.UNEVEN_LINES and "\n" not in words
+        is_remark |= cause is Cause.NOT_SQUARE and len(words) < 4  # +1
+        return is_remark or cause in (Cause.UNREADABLE, Cause.UNKNOWN_OPTION)
+
     def mention(self, command: str) -> str:
         """With privacy mode on, only a command that names the bot is sure to reach it."""
         return f"/{command}@{self.channel.username}" if self.request.is_group else f"/{command}"
 
     async def send(self, reply: Reply) -> Sent | None:
-        return await self.channel.send(self.place, reply)
+        sent = await self.channel.send(self.place, reply)
+        if sent is None and self.request.is_group and (reply.attachment or reply.quiz):
+            refused = self.t("I am not allowed to send files or polls in this group.")
+            await self.channel.send(self.place, Reply([text(refused)]))
+        return sent
 
     async def send_privately(self, user_id: int, reply: Reply, start: str) -> None:
         """A bot cannot write first, so someone who never opened it gets a link that does."""
@@ -135,7 +153,8 @@ class Turn:
             sent = await self.send(reply)
             target = sent.message_id if sent and is_text else None
         if target:
-            source = earlier.source_id if earlier else None if is_tap else request.message_id
+            is_editable = not is_tap and self.dialogue is None
+            source = earlier.source_id if earlier else request.message_id if is_editable else None
             card = Card(request.chat_id, target, request.user_id, source, recipe_id)
             with suppress(StoreError):
                 await self.store.chats.save_card(card)

@@ -107,9 +107,10 @@ def _figures(report: Report, t: Voice) -> list[str]:
         for key in (_BESIDE[:2] if report.design is Design.PAIR else _BESIDE[2:])
         if key in report.coefficients
     ]
+    places = terms.share_places(report) - 2
     lines += [
-        t("Observed agreement: {share}", share=t.percent(result.observed or 0, 2)),
-        t("Expected by chance: {share}", share=t.percent(result.expected or 0, 2)),
+        t("Observed agreement: {share}", share=t.percent(result.observed or 0, places)),
+        t("Expected by chance: {share}", share=t.percent(result.expected or 0, places)),
     ]
     if "pabak" in report.coefficients and len(report.table.categories) > 1:
         lines.append(f"PABAK = {_value(report, 'pabak', t)}")

@@ -46,9 +46,15 @@ def _table(report: Report, t: Voice) -> list[Step]:
             if table.n < 10**8
             else text(*map(" ".join, totals[: tables.MOST_ROWS])),
         ),
-        (t("Observed agreement"), text(f"pₒ = ({agreed}) / {n} = {t.number(result.observed, 4)}")),
+        (
+            t("Observed agreement"),
+            text(f"pₒ = ({agreed}) / {n} = {_share(result.observed, report, t)}"),
+        ),
         (t("Agreements expected by chance"), text(*products, "…" * (len(names) > len(products)))),
-        (t("Chance agreement"), text(f"pₑ = ({chance}) / {n} = {t.number(result.expected, 4)}")),
+        (
+            t("Chance agreement"),
+            text(f"pₑ = ({chance}) / {n} = {_share(result.expected, report, t)}"),
+        ),
     ]
 
 
@@ -60,7 +66,7 @@ def _pooled(report: Report, t: Voice) -> list[Step]:
     rows = [
         [name, t.number(u), t.number(u / total, 4)] for name, u in zip(names, uses, strict=True)
     ]
-    observed, expected = t.number(result.observed, 4), t.number(result.expected, 4)
+    observed, expected = _share(result.observed, report, t), _share(result.expected, report, t)
     if report.key == "fleiss":
         raters = total // result.n
         pairs = raters * (raters - 1) // 2
@@ -83,7 +89,7 @@ def _pooled(report: Report, t: Voice) -> list[Step]:
 
 def _coefficient(report: Report, t: Voice) -> Step:
     result = report.headline
-    observed, expected = t.number(result.observed, 4), t.number(result.expected, 4)
+    observed, expected = _share(result.observed, report, t), _share(result.expected, report, t)
     lines = [
         f"{terms.SYMBOLS[report.key]} = (pₒ − pₑ) / (1 − pₑ)",
         f"= ({observed} − {expected}) / (1 − {expected})",
@@ -97,8 +103,11 @@ def _large_sample(report: Report, t: Voice) -> list[Step]:
     interval = result.interval(level, "cohen")
     if error is None or interval is None or result.observed is None or result.expected is None:
         return []
-    agreed, differed = t.number(result.observed, 4), t.number(1 - result.observed, 4)
-    room, z = t.number(1 - result.expected, 4), t.number(NormalDist().inv_cdf(0.5 + level / 2), 2)
+    agreed, differed = _share(result.observed, report, t), _share(1 - result.observed, report, t)
+    room, z = (
+        _share(1 - result.expected, report, t),
+        t.number(NormalDist().inv_cdf(0.5 + level / 2), 2),
+    )
     formula = [
         "√(pₒ (1 − pₒ) / (N (1 − pₑ)²))",
         f"= √({agreed} × {differed} / ({t.number(result.n)} × {room}²))",
@@ -134,6 +143,10 @@ def _variances(report: Report, t: Voice) -> list[Step]:
         f"= {t.number(report.headline.value, 4)}",
     ]
     return [(t("Mean squares"), text(*squares)), ("ICC(2,1)", text(*formula))]
+
+
+def _share(value: float | None, report: Report, t: Voice) -> str:
+    return t.number(value, terms.share_places(report))
 
 
 def _sum(addends: Iterable[str]) -> str:

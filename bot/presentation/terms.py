@@ -1,5 +1,7 @@
 """The names of coefficients, labels, scales and methods."""
 
+import math
+
 import kappa
 from bot.analysis import Design, Report
 from bot.i18n import N_, Voice
@@ -84,6 +86,13 @@ def interval_places(interval: kappa.Interval) -> int:
     """Two, or as many as it takes to tell the limits apart."""
     differ = (p for p in range(2, 8) if len({kappa.rounded(limit, p) for limit in interval}) > 1)
     return next(differ, 2)
+
+
+def share_places(report: Report) -> int:
+    """Four, and more where agreement is so near 1 that its distance from 1 would be lost."""
+    shares = report.headline.observed, report.headline.expected
+    gap = min((1 - share for share in shares if share is not None and share < 1), default=1)
+    return max(4, min(13, 2 - math.floor(math.log10(gap))))
 
 
 def span(interval: kappa.Interval, t: Voice, places: int | None = None) -> str:

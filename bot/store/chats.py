@@ -27,7 +27,7 @@ class Chats(Repository):
     def context(
         self, db: Connection, chat_id: int, user_id: int
     ) -> tuple[dict[str, str], dict[str, Any] | None]:
-        """The settings in force, a group's over its member's, and any open dialogue."""
+        """The chat's settings, with a member's language if a group has none; and any dialogue."""
         who, now = {"chat": chat_id, "user": user_id}, time.time()
         rows = sorted(db.execute(_SETTINGS, who), key=lambda row: row.chat_id == chat_id)
         renewed = now + SETTINGS_KEPT_DAYS * DAY
@@ -37,7 +37,8 @@ class Chats(Repository):
                 .where(settings.c.chat_id.in_(who.values()))
                 .values(expires=renewed)
             )
-        return {row.name: row.value for row in rows}, db.scalar(_DIALOGUE, who | {"now": now})
+        chosen = {r.name: r.value for r in rows if r.chat_id == chat_id or r.name == "language"}
+        return chosen, db.scalar(_DIALOGUE, who | {"now": now})
 
     @transaction
     def choose(self, db: Connection, chat_id: int, name: str, value: str) -> None:

@@ -93,9 +93,15 @@ class Inbox(Repository):
         db.execute(query if ids is None else query.where(inbox.c.id.in_(ids)))
 
     @transaction
+    def give_back(self, db: Connection, id_: int, seconds: float) -> None:
+        """An outage is not the update's fault, so this attempt does not count."""
+        later = {"due": time.time() + seconds, "attempts": inbox.c.attempts - 1}
+        db.execute(update(inbox).filter_by(id=id_).values(later))
+
+    @transaction
     def finish(self, db: Connection, ids: Sequence[int]) -> None:
         db.execute(_FINISH, {"ids": ids})
 
     @transaction
-    def backlog(self, db: Connection) -> int:
-        return db.scalar(select(func.count()).select_from(inbox)) or 0
+    def backlog(self, db: Connection, /, **where: str) -> int:
+        return db.scalar(select(func.count()).select_from(inbox).filter_by(**where)) or 0

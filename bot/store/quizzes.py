@@ -36,6 +36,7 @@ class Quizzes(Repository):
     def scores(self, db: Connection, like: QuizRecord) -> list[tuple[str, list[bool | None]]]:
         """Each student's result in each of that teacher's quizzes in that group, oldest first."""
         same = (quizzes.c.chat_id == like.chat_id) & (quizzes.c.teacher_id == like.teacher_id)
+        same &= quizzes.c.poll_id != ""
         held = db.scalars(select(quizzes.c.id).where(same).order_by(quizzes.c.expires)).all()
         students: dict[int, tuple[str, list[bool | None]]] = {}
         for row in db.execute(select(answers, quizzes.c.correct).join(quizzes).where(same)):

@@ -30,6 +30,7 @@ class Recipe:
     text: str = ""
     files: Sequence[FileRef] = ()
     round_id: str | None = None
+    round_raters: int = 0
     options: Mapping[str, str] = field(default_factory=dict)
     steps: Sequence[tuple[dict[str, str], str]] = ()  # what its correcting buttons do
     wants_more_files: bool = False

@@ -268,6 +268,10 @@ class FakeTelegram:
     def _deleteWebhook(self, _):
         self.webhook = None
 
+    def _getWebhookInfo(self, _):
+        url = (self.webhook or {}).get("url", "")
+        return {"url": url, "has_custom_certificate": False, "pending_update_count": 0}
+
     def _setWebhook(self, call):
         require(re.fullmatch(r"[\w-]{1,256}", call["secret_token"]), "secret token is invalid")
         self.webhook = call

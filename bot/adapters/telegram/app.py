@@ -89,10 +89,8 @@ class App:
                 settings.webhook_host,
                 settings.port,
             )
-            await self._insist(
-                lambda: self.bot.set_webhook(url, allowed_updates=UPDATE_KINDS, secret_token=secret)
-            )
-            self._spawn(stack, _every(60, self._ping))
+            await self._insist(self._set_webhook)
+            self._spawn(stack, _every(30, self._keep_webhook))
         else:
             await self._insist(self.bot.delete_webhook)
             with suppress(StoreError):
@@ -157,9 +155,19 @@ class App:
         await self.store.expire()
         await self.store.database.scrub()
 
-    async def _ping(self) -> None:
-        """A webhook would otherwise just fall silent when its token is revoked."""
-        await self._insist(self.bot.get_me)
+    async def _set_webhook(self) -> None:
+        url, secret = self.settings.webhook_url, self.settings.webhook_secret.get_secret_value()
+        await self.bot.set_webhook(url, allowed_updates=UPDATE_KINDS, secret_token=secret)
+
+    async def _keep_webhook(self) -> None:
+        """A webhook just falls silent when its token is revoked, or a poller removes it."""
+
+        async def check() -> None:
+            if (await self.bot.get_webhook_info()).url != self.settings.webhook_url:
+                log.error("Another process removed or changed the webhook; setting it again")
+                await self._set_webhook()
+
+        await self._insist(check)
         self._hear()
 
     def _hear(self) -> None:

@@ -13,10 +13,9 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from bot.adapters.telegram.channel import TelegramChannel
-from bot.adapters.telegram.incoming import MAYBE_CUT
+from bot.adapters.telegram.incoming import MAYBE_CUT, SURELY_CUT
 from bot.adapters.telegram.monitoring import ANSWER_SECONDS, BACKLOG, UPDATES
-from bot.conversation import Undelivered, handle
-from bot.conversation.rounds import JOIN
+from bot.conversation import Undelivered, answers_its_tap, handle, is_for_us
 from bot.conversation.turn import Services
 from bot.problems import Cause
 from bot.request import Kind, Request
@@ -27,18 +26,22 @@ log = logging.getLogger(__name__)
 MOST_WAITING = 5000
 _MOST_RUNNING = 256
 _MOST_ATTEMPTS = 6
+_RETRY_SECONDS = 5
 _GATHER_SECONDS = 1.2
 _IDLE_POLL = 0.2  # Another replica's leftovers and held albums come without a wake-up.
 _REQUEST = TypeAdapter(Request)
 
 
 def entry_of(update_id: int, request: Request) -> Entry:
-    # Joining sends nothing to the group, so it need not queue behind those who do.
-    is_join = request.kind is Kind.TAP and request.text.startswith(JOIN)
-    chat_id = request.user_id if is_join else request.chat_id
+    chat_id, lane = request.chat_id, f"{request.chat_id}:{request.user_id}"
+    if request.kind is Kind.VOTE:
+        lane = request.reference
+    elif request.is_group and answers_its_tap(request):
+        # A tap that waits for its answer must not queue behind the group's rate limit.
+        chat_id, lane = request.user_id, f"{lane}:tap"
     stored = _REQUEST.dump_json(request, warnings="error").decode()
     wait = _GATHER_SECONDS if _may_continue(request) else 0
-    return Entry(update_id, f"{chat_id}:{request.user_id}", chat_id, stored, wait=wait)
+    return Entry(update_id, lane, chat_id, stored, wait=wait)
 
 
 def _may_continue(request: Request) -> bool:
@@ -110,17 +113,21 @@ class Dispatcher:
         parts: list[Request] = []
         if _may_continue(first) and first.reference:
             parts = list(takewhile(lambda later: later.reference == first.reference, rest))
-            captions = " ".join(part.text for part in (first, *parts) if part.text)
+            texts = sorted(
+                (part.text for part in (first, *parts)), key=lambda text: text[:1] != "/"
+            )
+            captions = " ".join(filter(None, texts))
             files = tuple(file for part in (first, *parts) for file in part.files)
             first = replace(first, text=captions, files=files)
         elif _may_continue(first):
             for before, later in zip((first, *rest), rest, strict=False):
                 is_text = later.kind is Kind.MESSAGE and not later.files and later.text[:1] != "/"
-                if not (is_text and _may_continue(before)):
+                if not (is_text and len(before.text) + len(later.text) >= SURELY_CUT):
                     break
                 parts.append(later)
             first = replace(first, is_cut=first.is_cut or bool(parts))
-        await self.answer(first)
+        if is_for_us(first):
+            await self.answer(first)
         return [entry.id for entry in entries[: 1 + len(parts)]]
 
     async def _work(self, entry: Entry) -> None:
@@ -135,7 +142,7 @@ class Dispatcher:
         except (Undelivered, StoreError):
             with suppress(StoreError):
                 del self._running[entry.id]
-                await self._inbox.postpone([entry.id], 5**entry.attempts / 2)
+                await self._inbox.give_back(entry.id, _RETRY_SECONDS)
             return
         except Exception:
             log.exception("Update %d is set aside", entry.id)

@@ -49,6 +49,7 @@ def _message(message: Message, sender: User, me: User, is_edit: bool) -> Request
         return replace(moved, kind=Kind.MIGRATION, text=str(message.chat.id))
     text, mention = _text(message), _MENTION.match(_text(message))
     has_media = bool(message.effective_attachment or "rich_message" in message.api_kwargs)
+    has_media &= not (request.is_group and (message.sticker or message.animation))
     is_ours = message.via_bot is not None and message.via_bot.id == me.id
     if (
         is_ours

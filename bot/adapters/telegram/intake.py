@@ -14,8 +14,7 @@ from bot.adapters.telegram.dispatch import Dispatcher, entry_of
 from bot.adapters.telegram.incoming import request_of
 from bot.adapters.telegram.monitoring import UPDATES
 from bot.adapters.telegram.pacing import Allowance
-from bot.conversation import Undelivered, is_for_us, is_invited
-from bot.conversation.routes import ANSWER_THEIR_TAPS
+from bot.conversation import Undelivered, answers_its_tap, is_for_us, is_invited
 from bot.problems import Cause
 from bot.request import Kind, Request
 from bot.settings import Settings
@@ -42,7 +41,7 @@ class Intake:
             return []
         entries = [entry_of(id_, request) for id_, request in requests.items()]
         for request in requests.values():
-            if request.kind is Kind.TAP and request.text.partition("|")[0] not in ANSWER_THEIR_TAPS:
+            if request.kind is Kind.TAP and not answers_its_tap(request):
                 self._dispatcher.in_background(self._dispatcher.channel.answer_tap(request))
         try:
             await self._dispatcher.enqueue(entries)
@@ -72,7 +71,8 @@ class Intake:
             return None
         try:
             request = request_of(Update.de_json(update, self._bot), self._bot.bot)
-            if request is None or not is_for_us(request):
+            # Only one file of an album has the caption that says whether it is for us.
+            if request is None or not (is_for_us(request) or (request.reference and request.files)):
                 return None
             entry_of(update["update_id"], request)
         except Exception:
@@ -90,7 +90,8 @@ class Intake:
         UPDATES.labels("refused").inc()
         if request.kind is Kind.TAP:
             self._dispatcher.in_background(self._dispatcher.channel.answer_tap(request))
-        if request.kind is Kind.INLINE or not self._allowance.first_warning(request.user_id):
+        is_quiet = request.kind is Kind.INLINE or not is_for_us(request)
+        if is_quiet or not self._allowance.first_warning(request.user_id):
             return None
         bare = replace(request, files=(), quoted=None, user_name="", reference="")
         return replace(bare, kind=Kind.REFUSAL, text=cause.name)

@@ -30,7 +30,7 @@ class Fatal(Exception):
 
 async def poll(bot: Bot, intake: Intake, dispatcher: Dispatcher, heard: Callable[[], None]) -> None:
     """Updates come raw, because the library drops a whole batch over one that it cannot parse."""
-    offset, failures = 0, 0
+    offset, failures, started = 0, 0, time.monotonic()
     conflicts: list[float] = []
     while True:
         if dispatcher.backlog >= MOST_WAITING:
@@ -43,7 +43,9 @@ async def poll(bot: Bot, intake: Intake, dispatcher: Dispatcher, heard: Callable
             raise Fatal(REVOKED) from None
         except Conflict:
             conflicts = [at for at in conflicts if at > time.monotonic() - 120] + [time.monotonic()]
-            if len(conflicts) >= _MOST_CONFLICTS:
+            # Of two rivals, the newcomer gives up first.
+            is_established = conflicts[0] - started > 30
+            if len(conflicts) >= _MOST_CONFLICTS + 2 * is_established:
                 raise Fatal(
                     "Conflict: another process is receiving this bot's updates. "
                     "Stop it, or use WEBHOOK_URL to run several."

@@ -89,7 +89,9 @@ class _ArrowGrid:
 
     def column(self, index: int) -> Cells:
         coded = self.table.column(index).dictionary_encode().combine_chunks()
-        return Cells(np.from_dlpack(coded.indices), coded.dictionary.to_pylist())
+        return Cells(
+            np.asarray(np.from_dlpack(coded.indices), np.int32), coded.dictionary.to_pylist()
+        )
 
 
 @cache

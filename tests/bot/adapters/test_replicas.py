@@ -80,6 +80,6 @@ async def test_a_round_survives_the_death_of_a_replica(telegram, postgres, balan
         replicas[0].kill()
         await rating
         members[0].press(announcement, "Close the round")
-        await telegram.until(lambda: len(members[0].heard) == 2, 60)
-    assert f"Fleiss's κ = {plain_kappa(ratings):.4f}" in members[0].heard[1].text
+        await telegram.until(lambda: not announcement.buttons, 60)
+    assert f"Fleiss's κ = {plain_kappa(ratings):.4f}" in members[0].heard[-1].text
     assert "Ratings: 72" in announcement.text and "Traceback" not in (tmp_path / "log").read_text()

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.fake_telegram import Refusal
 from tests.support.people import ANONYMOUS_ADMIN, AT, Person
 from tests.support.running import settled
 
@@ -35,7 +36,14 @@ async def test_silence_on_what_is_not_for_the_bot(ana, app, stored):
     for chatter in ("lunch at noon?", "20 5 10 15", "/kappa@other_bot 1 2 3 4", "/roll"):
         overheard.post(chatter)
     overheard.post(file=FILE)
-    ana.post("thanks!", reply_to=card)
+    for remark in (
+        "thanks!",
+        "Thanks!\nSee you soon",
+        "meet at 10:30",
+        "0.70 is fine: go on",
+        "+1",
+    ):
+        ana.post(remark, reply_to=card)
     await settled(app)
     assert ana.heard == [card] and "lunch" not in await stored(app)
 
@@ -98,3 +106,29 @@ async def test_settings_follow_a_group_that_becomes_a_supergroup(ana, telegram, 
     assert "0,7000" in (await ana.within(-200).say(f"/kappa{AT} 40 10 5 45")).text
     late = await ana.within(-200).after(lambda: ana.post(f"/kappa{AT} 20 5 10 15"))
     assert "κ" in late.text
+
+
+async def test_an_album_with_the_command_in_one_caption(ana, app):
+    overheard = ana.within(GROUP, has_privacy_mode=False)
+    for album, caption in (("unrelated", None), ("ours", f"/kappa{AT}")):
+        overheard.post(file=("a.csv", b"id,label\nq1,y\nq2,y\nq3,n\nq4,y\n"), media_group_id=album)
+        overheard.post(
+            caption, file=("b.csv", b"id,label\nq1,y\nq2,n\nq3,n\nq4,y\n"), media_group_id=album
+        )
+    await settled(app)
+    assert ["0.5000" in said.text for said in ana.heard] == [True]
+
+
+async def test_a_group_that_forbids_polls_hears_why(ana, telegram):
+    def forbid(method, _):
+        if method == "sendPoll":
+            raise Refusal(400, "Bad Request: not enough rights to send polls to the chat")
+
+    telegram.fault = forbid
+    assert "not allowed" in (await ana.say(f"/quiz{AT}")).text
+
+
+async def test_a_members_own_settings_stay_out_of_the_group(ana):
+    private = ana.within(None)
+    await private.tap(await private.say("/settings"), "Confidence level", "99%")
+    assert "95% interval" in (await ana.say(f"/kappa{AT} 40 10 5 45")).text

@@ -233,3 +233,24 @@ async def test_a_files_contents_are_never_stored_and_forget_erases_the_rest(ana,
     await settled(app)
     assert await stored(app, but="seen") == ""
     assert "expired" in (await ana.tap(card, "Details")).text
+
+
+async def test_an_abandoned_rename_does_not_swallow_the_next_table(ana):
+    menu = await ana.say(file=FILE)
+    await ana.tap(menu, "Change the reading", "Rename a category", "Include")
+    await ana.tap(menu, "‹ Back")
+    assert shown(0.4) in (await ana.say("20 5 10 15")).text
+
+
+async def test_an_edited_answer_to_a_question_is_not_silently_ignored(ana):
+    await ana.say("/new yes, no")
+    answer = ana.post("4")
+    await ana.telegram.until(lambda: len(ana.heard) == 2)
+    assert "cannot apply an edit" in (await ana.edit(answer, "40")).text
+
+
+async def test_a_long_message_and_a_short_one_are_both_answered(ana, app):
+    ana.post("A: " + "y n " * 300 + "\nB: " + "y n " * 300)
+    ana.post("40 10 5 45")
+    await settled(app)
+    assert [said.text[:18] for said in ana.heard] == ["Cohen's κ = 1.0000", "Cohen's κ = 0.7000"]

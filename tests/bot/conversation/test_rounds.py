@@ -39,10 +39,9 @@ async def test_forty_raters_and_fifty_items_with_a_restart_in_the_middle(telegra
         assert f"Fleiss's κ = {plain_kappa(ratings):.4f}" in card.text
         assert "Ratings: 2,000" in announcement.text and not announcement.buttons
         assert "Each pair of raters" in (await group[5].tap(card, "Details")).text
-        [rows] = sheets_of(sent.file[1]).values()
+        rows = sheets_of(sent.file[1])["Ratings"]
         assert [row[2:] for row in rows[1:]] == ratings
         again = await organiser.within(None).say(file=sent.file)
-        again = await organiser.within(None).tap(again, "No")  # NA is a real category here.
         assert again.text.splitlines()[0] == card.text.splitlines()[0]
 
 
@@ -89,11 +88,13 @@ async def test_only_the_organiser_or_an_admin_closes(app, group, telegram):
     admin.press(announcement, data=close)
     admin.press(announcement, data=close)
     await settled(app)
-    _, card, link = organiser.heard  # The organiser has never opened the bot.
+    _, link, card = organiser.heard  # The organiser has never opened the bot.
     assert "Cohen's κ = 1.0000" in card.text
     payload = link.buttons["Get it in private"]["url"].partition("=")[2]
     assert (await organiser.within(None).say(f"/start {payload}")).file
     assert "closed" in (await member.within(None).tap(screens[0], "‹ Undo")).text
+    await member.within(None).say("/forget")
+    assert "expired" in (await admin.tap(card, "Report")).text
 
 
 @pytest.mark.parametrize(
