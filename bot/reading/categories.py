@@ -14,7 +14,13 @@ from bot.problems import Cause, Choice, Menu, Problem, problem
 from bot.reading import cells, orders
 from bot.reading.dataset import Dataset, Draft, Note, Panel, Reading, Remark, note
 from bot.reading.grid import Cells, Row
-from bot.reading.spellings import Spellings, missing_marks, refuse_several_codes, spellings_of
+from bot.reading.spellings import (
+    Spellings,
+    ask_about_ticks,
+    missing_marks,
+    refuse_several_codes,
+    spellings_of,
+)
 from kappa.arrays import Ints
 
 _MOST_STEPS = 20
@@ -27,7 +33,7 @@ def finish(draft: Draft, options: Options, menu: Menu, scales: Sequence[Row] = (
         [tallied] = [part for part in draft.parts if isinstance(part, Dataset)]
         menu = replace(menu, categories=tallied.categories)
         return Reading([_arranged(tallied, options)], draft.notes, menu)
-    spellings = spellings_of(panels)
+    spellings = spellings_of(panels, options)
     menu = replace(menu, categories=spellings.names if len(spellings.names) <= _MOST_SHOWN else ())
     datasets, notes, empty = [], [*draft.notes, *spellings.notes], []
     for panel in panels:
@@ -60,6 +66,7 @@ def _dataset(
     target = _merged(names, options)
     target[missing] = -1
     rated = target[kinds.codes]
+    ask_about_ticks(panel, rated, options)
     ratings = (rated >= 0).sum(axis=1)
     if ratings.max(initial=0) < 2:
         raise problem(Cause.NO_PAIRS)
@@ -126,14 +133,15 @@ def _numeric_level(keys: Sequence[str], rated: Ints, options: Options) -> str | 
     """Many different numbers that rarely match exactly are measurements."""
     if options.order or options.categories or len(keys) <= 10:
         return None
-    if any(cells.number(key) is None for key in keys):
+    if not all(key[0].isdecimal() or cells.number(key) is not None for key in keys):
         return None
     pairs = rated[(rated[:, :2] >= 0).all(axis=1), :2]
     matches = np.mean(pairs[:, 0] == pairs[:, 1]) if len(pairs) else 0
     is_whole = not any("." in key for key in keys)
     is_fine = len(keys) > _MOST_STEPS + 1 or len(keys) > 0.4 * (rated >= 0).sum()
     are_codes = is_whole and matches > 0.5 and len(keys) <= MAX_CATEGORIES
-    return "continuous" if is_fine and not are_codes else None
+    has_words = any(cells.number(key) is None for key in keys)  # such as mixed units
+    return "continuous" if is_fine and not are_codes and not (has_words and matches > 0.2) else None
 
 
 def _ordered(

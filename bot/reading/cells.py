@@ -9,7 +9,7 @@ from bot.problems import Cause, problem
 
 MISSING_MARKS = frozenset({
     "", "na", "n/a", "n.a", "#n/a", "#na", "<na>", "nan", "null", "missing", "(blank)", ".",
-    "-", "--", "---", "_", "\\n", "n/d", "n.d", "s/d", "k.a", "k. a", "н/д", "#н/д", "#n/d",
+    "*", "-", "--", "---", "_", "\\n", "n/d", "n.d", "s/d", "k.a", "k. a", "н/д", "#н/д", "#n/d",
     "#nv", "#null!", "#value!", "#ref!", "#div/0!", "#name?", "#num!", "not rated", "unrated",
 })  # fmt: skip
 GROUPED = re.compile(r"[1-9]\d{0,2}(?:([,.'’_ ])\d{3})(?:\1\d{3})*")

@@ -11,11 +11,11 @@ from bot.reading.dataset import Offer, Reading, Remark, note
 from bot.reading.frame import Frame, frame_of
 from bot.reading.grid import Grid
 from bot.reading.headers import Role
-from bot.reading.layouts import attributes, counts, joined, long, rayyan, rows, table, wide
+from bot.reading.layouts import attributes, counts, joined, long, packed, rows, table, wide
 
 READERS: Sequence[tuple[str, Callable[[Frame, Options], Iterable[Offer]]]] = (
     ("columns", wide.offers),
-    ("columns", rayyan.offers),
+    ("columns", packed.offers),
     ("attributes", attributes.offers),
     ("long", long.offers),
     ("rows", rows.offers),

@@ -13,6 +13,7 @@ from kappa.arrays import Flags, Floats, Ints
 from kappa.labels import factorize
 
 _MOST_CODES = 20
+_CYCLE_ROWS = 60
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,13 +123,25 @@ class Column:
         rises = self.index == 0 and self.size >= 5 and (np.diff(values) > 0).all()
         return bool(is_run or rises or (self.role & Role.ITEM and self.stem is None))
 
+    @cached_property
+    def is_cyclic(self) -> bool:
+        """Whether it repeats like 1 2 3 1 2 3, as the design of a study does and ratings do not."""
+        codes, period = self.codes[:_CYCLE_ROWS], self.distinct
+        return (
+            period > 1
+            and len(codes) >= max(12, 3 * period)
+            and bool((codes[period:] == codes[:-period]).all())
+        )
+
     @property
     def may_be_rated(self) -> bool:
         return self.size > 0 and not (self.is_serial or self.is_date or self.is_prose)
 
     @property
     def names_a_rater(self) -> bool:
-        return bool(self.role & (Role.RATER | Role.STUDENT)) and not self.role & Role.ASIDE
+        return bool(self.role & (Role.RATER | Role.STUDENT)) and not self.role & (
+            Role.ASIDE | Role.IDENTIFIER
+        )
 
 
 def identify(column: Cells) -> Ints:

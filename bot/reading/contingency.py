@@ -152,6 +152,8 @@ def matched_names(rows: Sequence[str], columns: Sequence[str]) -> tuple[list[str
 
     stripped = bare(rows), bare(columns)
     is_better = rows and columns and not share_names(rows, columns) and share_names(*stripped)
+    # S1 and J1 are not one category, though R's V1 is its row 1.
+    is_better = is_better and (not stripped[0][0].isdecimal() or columns[0] == f"V{rows[0]}")
     return stripped if is_better else (list(rows), list(columns))
 
 

@@ -84,6 +84,16 @@ def clusters(columns: Iterable[Column]) -> list[list[Column]]:
     return [sorted(members, key=lambda column: column.index) for members, _ in groups]
 
 
+def combinations_used(columns: Sequence[Column]) -> int:
+    return int(np.unique([column.codes for column in columns], axis=1).shape[1])
+
+
+def designed(columns: Sequence[Column]) -> list[Column]:
+    """Those that cycle by design. In a list of all combinations, raters cycle too."""
+    cyclic = [column for column in columns if column.is_cyclic and not column.names_a_rater]
+    return cyclic if cyclic and combinations_used(columns) < len(columns[0].codes) else []
+
+
 def largest_series(columns: Sequence[Column]) -> list[Column]:
     """The most columns that are named alike, such as Coder 1 and Coder 2."""
     stems = Counter(column.stem for column in columns if column.stem is not None)

@@ -23,15 +23,16 @@ class Role(Flag):
     TIME = auto()
     PROCESS = auto()
     BACKGROUND = auto()
+    IDENTIFIER = auto()
     ASIDE = FLAG | NOTE | PROCESS
-    BOOKKEEPING = ASIDE | FINAL | TIME | BACKGROUND | COUNT | TOTAL
+    BOOKKEEPING = ASIDE | FINAL | TIME | BACKGROUND | COUNT | TOTAL | IDENTIFIER
 
 
 _WORDS = {
     Role.RATER: """rater coder reviewer annotator judge observer reader grader marker scorer
         screener assessor evaluator examiner expert worker labeler labeller doctor dr radiologist
         pathologist nurse clinician physician listener respondent user username interviewer auditor
-        inspector appraiser operator referee abstractor extractor tagger turker ann annot obs rev
+        inspector appraiser operator referee abstractor extractor tagger turker annot obs rev
         evaluador evaluadora codificador revisor revisora observador juez anotador lector corrector
         experto avaliador avaliadora juiz corretor leitor examinador evaluateur evaluatrice codeur
         juge observateur lecteur correcteur annotateur relecteur examinateur valutatore giudice
@@ -40,7 +41,8 @@ _WORDS = {
         рецензент судья разметчик аннотатор врач асессор""",
     Role.STUDENT: """student pupil learner trainee candidate alumno alumna estudiante aluno aluna
         estudante eleve etudiant studente alunno schuler ученик студент""",
-    Role.ITEM: """id item unit subject case patient sample question q clip image photo video essay
+    Role.ITEM: """id item unit subject case patient sample question q sq
+        clip image photo video essay
         segment article paper document doc text sentence tweet post record key task hit stimulus
         title
         abstract content texto texte testo текст titulo titre titolo titel study specimen
@@ -79,11 +81,13 @@ _WORDS = {
     Role.PROCESS: """status done viewed seen checked completed complete finished progress batch
         version consent verified flag flagged skipped cancelled reviewed email ip estado lote statut
         stato статус""",
-    Role.BACKGROUND: """year age sex gender site group experience country language latitude
+    Role.BACKGROUND: """side fold split semester
+        year age sex gender site group experience country language latitude
         longitude ano edad sexo idade grupo annee sexe groupe anno eta sesso gruppo jahr alter
         geschlecht gruppe год возраст пол группа""",
 }
-_TOKEN = re.compile(r"\d+|[^\W\d_]+")
+# Not \w, which would cut words at the vowel signs of Indic scripts.
+_TOKEN = re.compile(r"\d+|[^\s\d!-/:-@\[-`{-~¡-¿×\u2010-\u2bff]+")
 _CAMEL = re.compile(r"(?<=[a-zа-я])(?=[A-ZА-Я])|(?<=[A-Z])(?=[A-Z][a-z])")
 _ORDINALS = frozenset(
     {"one", "two", "three", "first", "second", "third", "ii", "iii", "iv", "st", "nd", "rd", "th"}
@@ -126,8 +130,10 @@ def role(name: str) -> Role:
             : 1 + 2 * (len(word) > 3)
         ]
         found |= next((index[form] for form in singulars if form in index), Role.NONE)
-    if len(tokens) == 2 and tokens[0] == "r" and tokens[1].isdecimal():
+    if len(tokens) == 2 and tokens[0] in ("r", "ann") and tokens[1].isdecimal():
         found |= Role.RATER
+    if "id" in tokens:
+        found = found & ~Role.NOTE | Role.IDENTIFIER
     if tokens[-2:] == ["completed", "by"]:
         return Role.RATER
     if sum(len(word) > 1 and not word.isdecimal() for word in tokens) > _LONGEST_NAME:
@@ -142,6 +148,10 @@ def stem(name: str) -> str | None:
     kept = [
         word
         for word in tokens
-        if not (word.isdecimal() or word in _ORDINALS or (len(word) == 1 and not numbered))
+        if not (
+            word.isdecimal()
+            or word in _ORDINALS
+            or (len(word) == 1 and word.islower() and not numbered)
+        )
     ]
     return " ".join(kept) if len(kept) < len(tokens) else None

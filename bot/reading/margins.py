@@ -128,6 +128,7 @@ def first_data_row(rows: Sequence[Row], expected: Expectations, numbers: Sequenc
             is_header = not verdict.fits and (verdict.odd_id or verdict.misfits >= 4)
             is_header |= verdict.misfits > max(3, 2 * verdict.fits)
             is_header |= verdict.odd_id and len(set(rows[found]) - {""}) < width - 1
+        is_header |= width > 6 and list(row[1:]) == [str(n) for n in range(1, width)]
         if not is_header and not (names_raters(row) and verdict.misfits >= verdict.fits):
             return at
         is_full = _filled(row) >= max(2, 0.75 * width) and not row[0].endswith(":")
@@ -140,6 +141,12 @@ def last_data_row(rows: Sequence[Row], expected: Expectations, numbers: Sequence
     start = max(len(rows) - BOTTOM_ROWS, min(2, len(rows)))
     gaps = [at for at in range(start, len(rows)) if numbers[at] > numbers[at - 1] + 1]
     end = len(rows)
+    # Summary rows must not vouch for each other.
+    usual = next(
+        (at + 1 for at in reversed(range(start, end)) if not expected.judge(rows[at]).odd_id), start
+    )
+    if 5 <= usual < end:
+        expected = Expectations(rows[:usual])
     while end > start:
         row, verdict = rows[end - 1], expected.judge(rows[end - 1])
         first = next(filter(None, row))

@@ -33,6 +33,8 @@ _REGIONS = frozenset(
         "mena",
     ]
 )
+_WITH_UNIT = re.compile(r"\s*-?[\d.,]+\s*([^\d\s]{0,6})\s*")
+BLANK = "∅"  # Blank cells, where they turn out to be a category.
 _SEVERAL = re.compile(r"\s*[;,|+&/]\s*")
 
 
@@ -55,13 +57,15 @@ class Spellings:
         return np.array([lookup.take(column.codes) for lookup, column in pairs]).T
 
 
-def spellings_of(panels: Sequence[Panel]) -> Spellings:
+def spellings_of(panels: Sequence[Panel], options: Options) -> Spellings:
     uses: Counter[str] = Counter()
     for column in {column for panel in panels for column in panel.columns}:
         counts = np.bincount(column.codes, minlength=len(column.texts)).tolist()
         for text, count in zip(column.texts, counts, strict=True):
             if count and text:
                 uses[text] += count
+    if BLANK in options.keep:
+        uses[BLANK] = 1
     texts = sorted(uses, key=lambda text: (-uses[text], text))
     key_of = dict(zip(texts, _keys(texts), strict=True))
     variants: dict[str, list[str]] = {}
@@ -75,10 +79,11 @@ def spellings_of(panels: Sequence[Panel]) -> Spellings:
         if len(variants[key]) > 1 and key not in cells.MISSING_MARKS
         and len(shown := list(dict.fromkeys(text.strip() for text in variants[key]))) > 1
     ]  # fmt: skip
+    of_text = {text: at for at, key in enumerate(keys) for text in variants[key]}
     return Spellings(
         keys,
         [" ".join(variants[key][0].split()) for key in keys],
-        {text: at for at, key in enumerate(keys) for text in variants[key]},
+        of_text | ({"": of_text[BLANK]} if BLANK in options.keep else {}),
         [note(Remark.MERGED, names=merged)] if merged else [],
     )
 
@@ -89,6 +94,17 @@ def _keys(texts: Sequence[str]) -> list[str]:
     is_outline = any({text[:-1], text[:-2] + "9"} <= set(texts) for text in tenths)
     if is_outline and all(re.fullmatch(r"\d+(\.[1-9]\d?)?", text.strip()) for text in texts):
         return [f"§{text.strip()}" for text in texts]  # Codes 1.1 to 1.10 are no decimals.
+    measured = [
+        _WITH_UNIT.fullmatch(text)
+        for text in texts[:2000]
+        if cells.key(text) not in cells.MISSING_MARKS
+    ]
+    if (
+        len(measured) > 10
+        and all(measured)
+        and len(units := {m[1] for m in measured if m} - {""}) == 1
+    ):
+        texts = [text.strip().removesuffix(*units).strip() or text for text in texts]
     marked = (
         text.strip() for text in texts if not text.strip().isdecimal() and text[0].isdecimal()
     )
@@ -110,10 +126,12 @@ def missing_marks(
     marks = set(cells.MISSING_MARKS)
     if words & {"+", "++"}:
         marks -= {"-", "--"}
+    if "**" in words:
+        marks.remove("*")
     if words & _REGIONS:
         marks.remove("na")
     missing = {at for at in used if keys[at] in marks and at not in kept}
-    missing |= set(cells.positions(options.missing, spellings.names))
+    missing |= set(cells.positions([m for m in options.missing if m != BLANK], spellings.names))
     rest = [at for at in used if at not in missing]
     values = {at: value for at in rest if (value := cells.number(keys[at])) is not None}
     for at in (at for at in used if at not in kept and keys[at] != ""):
@@ -158,6 +176,18 @@ def _stands_apart(at: int, values: dict[int, float], keys: dict[int, str]) -> bo
         return False
     low, high, value = min(scale), max(scale), values[at]
     return value - high >= max(4, high - low) or (value < 0 <= low and low - value >= 2)
+
+
+def ask_about_ticks(panel: Panel, rated: Ints, options: Options) -> None:
+    """Raters who only ever tick leave a blank for "no"."""
+    gaps = (rated < 0).sum(axis=1)
+    is_ticked = (
+        len(np.unique(rated[rated >= 0])) == 1 and ((gaps > 0) & (gaps < rated.shape[1])).any()
+    )
+    # Without ids, the items that nobody ticked are lost among the empty rows.
+    if is_ticked and not (options.missing or options.keep) and panel.describe():
+        choices = Choice({"missing": BLANK}, "yes"), Choice({"keep": BLANK}, "no")
+        raise problem(Cause.IS_MISSING, *choices, name=BLANK)
 
 
 def refuse_several_codes(keys: Sequence[str], names: Sequence[str], options: Options) -> None:

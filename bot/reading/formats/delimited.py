@@ -20,7 +20,8 @@ from bot.reading.separators import separator_of, split
 
 _ENCODINGS = (
     "ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32",
-    "cp1252", "cp1251", "cp1250", "mac-roman", "koi8-r", "cp866",
+    "cp1252", "cp1251", "cp1250", "mac-roman", "koi8-r", "cp866", "cp1253", "cp1254",
+    "gb18030", "cp932", "cp949",
 )  # fmt: skip
 _DUCKDB: dict[str, str | bool | int | float | list[str]] = {
     "autoinstall_known_extensions": False,

@@ -8,6 +8,7 @@ import pyreadstat
 from bot.limits import MAX_CELLS
 from bot.problems import Cause, problem
 from bot.reading.grid import Grid, ListGrid, cell_text, require_size
+from bot.reading.headers import stem
 
 
 def cases(name: str, path: Path, is_spss: bool) -> Grid:
@@ -21,8 +22,12 @@ def cases(name: str, path: Path, is_spss: bool) -> Grid:
     except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError) as error:
         raise problem(Cause.DAMAGED_FILE) from error
     columns, scales = [], []
+    # Often only the first of rater1 and rater2 was given its labels.
+    by_series = {stem(name): labels for name, labels in about.variable_value_labels.items()}
     for variable, values in data.items():
-        declared = about.variable_value_labels.get(variable, {})
+        declared = about.variable_value_labels.get(variable) or (
+            by_series.get(stem(variable), {}) if stem(variable) else {}
+        )
         labels = {cell_text(code): label for code, label in declared.items()}
         texts = list(map(cell_text, values))
         # A scale labelled only at its ends keeps its numbers.

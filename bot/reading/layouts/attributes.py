@@ -70,7 +70,7 @@ def _rated(groups: Groups) -> Groups:
         if alike[vocabulary] > 2 and len(vocabulary) <= 10:
             return True
         is_sparse = all(c.size < len(c.codes) / 2 and not c.is_numeric for c in columns)
-        is_id = "id" in headers.words(attribute)
+        is_id = role & Role.IDENTIFIER
         is_timing = role & Role.TIME and columns[0].is_measurement
         matches = np.mean(columns[0].codes == columns[1].codes)
         is_unlike = not columns[0].is_measurement and not matches

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import combinations, islice
 
 import numpy as np
@@ -31,20 +32,34 @@ def sift(cluster: Sequence[Column]) -> Sifted:
     plain = [c for c in columns if not c.role & (Role.BOOKKEEPING | Role.SUMMARY)]
     unmarked = [c for c in columns if c in plain or (c in named and not c.role & Role.FINAL)]
     columns = unmarked if len(unmarked) >= 2 - (key is not None) else columns
+    if key is not None:  # Students may be as poor, or as alike, as they please.
+        return Sifted(
+            [c for c in columns if evidence.overlap(c.uses, key.uses)[1] > 0.3] or columns, [], key
+        )
     core = _core(columns)
+    suspects = [c for c in columns if c not in core] if core or len(columns) <= _CROWD else []
     raters = list(columns)
-    doubtful: list[Column] = []
+    designed = evidence.designed(columns)
     # Derived columns come after what they derive from, so judge from the right.
-    for column in reversed(columns):
+    for column in reversed(suspects):
+        before = [other for other in raters if other.index < column.index]
+        sources = [core or before, *(before[-size:] for size in (2, 3, 4))]
+        is_derived = any(_is_computed(column, source[:_CROWD]) for source in sources if source[1:])
+        if len(raters) > 2 and (is_derived or column in designed):
+            raters.remove(column)
+    doubtful: list[Column] = []
+    for column in sorted(set(suspects) & set(raters), key=partial(_fit, raters=list(raters))):
         rest = core or [other for other in raters if other is not column]
-        if column in core or len(rest) < 2 or (not core and len(rest) >= _CROWD):
-            continue
-        verdict = _is_rater(column, rest, stands_out=bool(core))
+        verdict = len(rest) < 2 or _is_rater(column, rest, stands_out=bool(core))
         if not verdict:
             raters.remove(column)
         if verdict is None:
-            doubtful.insert(0, column)
+            doubtful.append(column)
     return Sifted(raters, doubtful, key)
+
+
+def _fit(column: Column, raters: Sequence[Column]) -> tuple[float, int]:
+    return evidence.agreement_with(column, [c for c in raters if c is not column]), column.index
 
 
 def _answer_key(columns: Sequence[Column]) -> Column | None:
@@ -69,17 +84,20 @@ def _core(columns: Sequence[Column]) -> list[Column]:
 
 def _is_rater(column: Column, rest: Sequence[Column], stands_out: bool) -> bool | None:
     """None where the contents leave it open."""
-    if _is_computed(column, rest[:6]):
-        return False
     own, theirs = evidence.agreement_with(column, rest), evidence.agreement(rest)
     noise = 1.5 / np.sqrt(column.size)
     shared, _ = evidence.overlap(column.uses, evidence.pooled_uses(rest))
-    if own < noise:
-        if stands_out or (theirs > noise and (shared < 0.5 or column.distinct == 1)):
-            return None if stands_out and shared > 0.9 and own > theirs / 2 > 0 else False
-        return (
-            None if column.is_named and theirs > 0.3 + max(own, 0) and theirs > 2 * noise else True
-        )
+    is_alien = not rest[0].is_measurement and (shared < 0.5 or column.distinct == 1)
+    if is_alien and (stands_out or (own < noise < theirs and column.size > _ENOUGH_ROWS)):
+        return False
+    if stands_out and own < 1.3 * noise:
+        is_vouched = all(other.names_a_rater for other in rest) or theirs > own + noise / 2
+        return False if is_vouched or shared < 0.9 else None
+    is_full = column.size > 0.7 * len(column.codes)
+    if is_alien and is_full and column.size > 2 * _ENOUGH_ROWS and theirs > own:
+        return None
+    if own < noise and theirs - own > max(0.25, noise) and column.is_named and is_full:
+        return None if shared > 0.7 or rest[0].is_measurement else False
     matrix = np.array([each.codes for each in (column, *rest[:_CROWD])])
     if column.is_measurement or _lone_dissents(matrix, 0):
         return None if stands_out else True
@@ -89,7 +107,7 @@ def _is_rater(column: Column, rest: Sequence[Column], stands_out: bool) -> bool 
     if stands_out:
         return False if luck < 0.7 else None
     is_last = column.index > rest[-1].index
-    if luck < 0.01 and is_last and column.is_named:
+    if luck < 0.002 and is_last and column.is_named:
         return False
     return None if luck < (0.2 if is_last and column.is_named else 0.01) else True
 

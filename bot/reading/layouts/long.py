@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -34,7 +34,7 @@ class _Keys:
 
 
 def offers(frame: Frame, options: Options) -> Iterator[Offer]:
-    found = []
+    frame, found = _filled_down(frame), []
     for keys in _possible_keys(frame, options):
         units = keys.item.ids if keys.extra is None else combined(keys.item.ids, keys.extra.ids)
         labels, agreement = _labels(frame, keys, units, options)
@@ -46,6 +46,18 @@ def offers(frame: Frame, options: Options) -> Iterator[Offer]:
             cells.positions(options.raters, named_ids(keys.rater.cells)[1] if keys.rater else [])
         score = CERTAIN if options.item or options.rater else score
         yield Offer("long", score, partial(_build, frame, keys, labels, options))
+
+
+def _filled_down(frame: Frame) -> Frame:
+    """Merged cells give an item's id only on the first of its rows."""
+    first = frame.columns[0]
+    if not (
+        frame.is_whole and first.filled[0] and first.is_unique and first.size <= frame.sampled / 2
+    ):
+        return frame
+    source = np.maximum.accumulate(np.where(first.filled, np.arange(frame.sampled), 0))
+    whole = replace(first, codes=first.codes[source], load=lambda: first.cells.take(source))
+    return replace(frame, columns=[whole, *frame.columns[1:]])
 
 
 def _possible_keys(frame: Frame, options: Options) -> Iterator[_Keys]:
@@ -68,7 +80,9 @@ def _possible_keys(frame: Frame, options: Options) -> Iterator[_Keys]:
     for item in items:
         for rater in (column for column in raters if column is not item):
             is_named = bool(rater.role & Role.RATER or options.rater)
-            if not is_named and (item.distinct < rater.distinct or frame.sampled < 6):
+            are_alike = not item.is_numeric and evidence.overlap(item.uses, rater.uses)[0] > 0.5
+            is_unlikely = item.distinct < rater.distinct or frame.sampled < 6
+            if (are_alike and not options.rater) or (is_unlikely and not is_named):
                 continue
             pairs = combined(item.codes, rater.codes)
             share = _unique_share(pairs)
@@ -77,7 +91,9 @@ def _possible_keys(frame: Frame, options: Options) -> Iterator[_Keys]:
             )
             if extra := next((c for c in extras if c not in (item, rater)), None):
                 yield _Keys(item, rater, extra)
-            elif share > (0.45 if is_named and item.role & Role.ITEM else 0.85):
+            elif share > (
+                0.45 if is_named and item.role & Role.ITEM else 0.85 if is_named else 0.95
+            ):
                 yield _Keys(item, rater, None)
         if item.role & Role.ITEM and not any(c.role & Role.RATER for c in frame.columns):
             yield _Keys(item, None, None)
@@ -138,6 +154,7 @@ def _labels(frame: Frame, keys: _Keys, units: Ints, options: Options) -> tuple[l
 
 def _is_bookkeeping(column: Column, keys: _Keys) -> bool:
     is_id = column.role & Role.ITEM and column.distinct > column.size / 3
+    is_id = is_id or (column.role & Role.IDENTIFIER and not column.role & Role.LABEL)
     is_timing = column.role & Role.TIME and column.distinct > 3
     is_sparse_text = column.size < len(column.codes) / 3 and not column.role & Role.LABEL
     is_given = headers.words(column.name)[:1] in (["input"], ["data"])
@@ -162,7 +179,9 @@ def _score(keys: _Keys, labels: Sequence[Column], agreement: float) -> float:
         doubts += keys.item.distinct < 5 or (
             filled < 0.7 and keys.item.distinct < 3 * keys.rater.distinct
         )
-        doubts += evidence.support(evidence.agreement(labels))
+        doubts += evidence.support(evidence.agreement(labels)) + 0.5 * (1 - min(filled, 1))
+        doubts += any(c.role & (Role.BACKGROUND | Role.COUNT) for c in (*keys.columns, labels[0]))
+        doubts -= 0.3 * (keys.rater.is_cyclic or keys.item.is_cyclic)
     return (
         (1.2 if keys.rater else 0.0)
         - 1.5 * doubts

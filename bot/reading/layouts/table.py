@@ -1,5 +1,6 @@
 """Find a contingency table in a grid, with or without names and totals."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import product, takewhile
@@ -18,6 +19,8 @@ MATCHED = 6.0
 BARE = 0.2
 _EMPTY_COUNTS = ("", "-", ".", "–", "—")
 _LARGEST_CODE = 10
+_BRACKETED_SHARE = re.compile(r"(?<=\d) ?\([\d.,]+ ?%?\)$")
+_SHARE_ROW = re.compile(r"^%|^expected\b|^(row|col|column) ?%", re.IGNORECASE)
 
 
 def offers(grid: Grid, options: Options) -> Iterator[Offer]:
@@ -27,7 +30,7 @@ def offers(grid: Grid, options: Options) -> Iterator[Offer]:
     used = [j for j, column in enumerate(zip(*rows, strict=True)) if "".join(column).strip()]
     if len(used) > 2 * MAX_CATEGORIES:
         return
-    rows = [[cells.tidy(row[j]) for j in used] for row in rows]
+    rows = _counts_only([[cells.tidy(row[j]) for j in used] for row in rows])
     scored = [(_score(block), block) for block in _blocks(rows)]
     rearranged = (block for each in _names_first(rows) for block in _blocks(each))
     scored += [(MATCHED, block) for block in rearranged if _score(block) == MATCHED]
@@ -37,6 +40,13 @@ def offers(grid: Grid, options: Options) -> Iterator[Offer]:
             yield Offer("table", score, partial(tabulate, block, options))
 
 
+def _counts_only(rows: Sequence[Row]) -> list[Row]:
+    """Without the shares that statistics packages and papers print beside the counts."""
+    rows = [[_BRACKETED_SHARE.sub("", text) for text in row] for row in rows]
+    counted = [row for row in rows[1:] if not any(map(_SHARE_ROW.search, row[:3]))]
+    return [*rows[:1], *counted] if len(counted) > 1 else list(rows)
+
+
 def _blocks(rows: Sequence[Row]) -> Iterator[Block]:
     """Every rectangle of numbers near the top left, with whatever names border it."""
     width = len(rows[0]) if rows else 0
@@ -44,10 +54,14 @@ def _blocks(rows: Sequence[Row]) -> Iterator[Block]:
         body = list(takewhile(partial(_is_counts, left=left), rows[top:]))
         if len(body) < 2:
             continue
-        above = next((row for row in rows[:top][::-1][:1] if any(row[left:])), [""] * width)
+        above = next((row for row in rows[:top][::-1][:2] if any(row[left:])), [""] * width)
         if left == 1 and above[0] and not above[-1] and all(above[:-1]):
             above = ["", *above[:-1]]  # A header typed without its corner.
         kept = [j for j in range(left, width) if above[j] or any(row[j] for row in body)]
+        whole = [
+            j for j in kept if not any(_amount(row[j]) % 1 > 0 or "%" in row[j] for row in body)
+        ]
+        kept = whole if 2 * len(whole) > len(kept) else kept  # not a column such as Recall
         texts = [[row[j] for j in kept] for row in body]
         values = np.array([list(map(_amount, row)) for row in texts])
         names = [row[left - 1] for row in body] if left else []

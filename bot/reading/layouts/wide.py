@@ -55,6 +55,7 @@ def _score(sifted: Sifted) -> float:
         - 2.5 * (share(Role.ASIDE) >= 0.5)
         - 0.8 * (share(Role.TIME | Role.BACKGROUND | Role.COUNT) >= 0.5)
         - 1.0 * (share(Role.ITEM) > 0.5 and share(Role.RATER) < 0.5)
+        - 1.0 * bool(evidence.designed(raters))
         - 0.7 * (is_coded and not matches)
         - 1.5 * (is_coded and all(c.is_unique and c.size > 8 for c in raters))
     )
@@ -133,7 +134,7 @@ def _count_column(frame: Frame, raters: Sequence[Column], options: Options) -> C
         return None
     count = numeric[0] if numeric[0].role else numeric[-1]
     is_called_count = bool(count.role & (Role.COUNT | Role.TOTAL))
-    combinations = np.unique([column.codes for column in raters], axis=1).shape[1]
+    combinations = evidence.combinations_used(raters)
     is_listed_once = combinations == frame.sampled
     has_items = any(
         c.is_unique and not (c.is_serial and c.index == 0) for c in others if c != count

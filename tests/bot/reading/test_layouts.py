@@ -364,6 +364,76 @@ def a_file_each_with_columns_named_after_the_raters(rows, chance):
     )
 
 
+@layout(categories=list("12345"))
+def raters_ids_beside_their_scores(rows, chance):
+    header = "essay,rater1_id,rater1_score,rater2_id,rater2_score"
+    return table(
+        header, rows, lambda n, r: [n, chance.randint(1, 5), r[0], chance.randint(1, 5), r[1]]
+    )
+
+
+@layout(raters=4)
+def names_in_a_script_with_vowel_signs(rows, _):
+    return table("क्रम,राम,सीता,गीता,मोहन", rows, lambda n, r: [n, *r])
+
+
+@layout(categories=list("123"))
+def a_cycling_group_and_the_raters_mean(rows, _):
+    return table(
+        "nro,ryhmä,Aino,Eero,ka", rows, lambda n, r: [n, n % 3 + 1, *r, sum(map(int, r)) / 2]
+    )
+
+
+@layout(raters=3)
+def long_with_merged_cells_and_demographics(rows, _):
+    body = [
+        [f"P{n}" * (r == 0), 100 + r, "fm"[r % 2], label]
+        for n, row in enumerate(rows)
+        for r, label in enumerate(row)
+    ]
+    return as_csv([["comment_id", "annotator_id", "annotator_gender", "label"], *body])
+
+
+@layout(raters=3, items=400, categories=["yes", "no"])
+def every_combination_in_order_with_its_count(rows, _):
+    counts = Counter(map(tuple, rows))
+    return as_csv(
+        [
+            ["", "Ana", "Rui", "Eva", "Freq"],
+            *([n, *r, counts[r]] for n, r in enumerate(sorted(counts), 1)),
+        ]
+    )
+
+
+@layout(raters=3)
+def a_list_in_each_cell(rows, _):
+    return table("id,labels", rows, lambda n, r: [n, str(r)])
+
+
+@layout(items=200)
+def a_crosstab_with_rows_of_shares(rows, _):
+    counts, body = Counter(map(tuple, rows)), []
+    for a in WORDS:
+        line = [*(counts[a, b] for b in WORDS), sum(counts[a, b] for b in WORDS)]
+        body += [
+            ["A" * (not body), a, "Count", *line],
+            ["", "", "% of Total", *(n / 2 for n in line)],
+        ]
+    return as_csv(
+        [["A * B Crosstabulation"], ["", "", "", "B", "", "", "Total"], ["", "", "", *WORDS], *body]
+    )
+
+
+@layout(items=200)
+def a_confusion_matrix_with_shares_and_recall(rows, _):
+    counts = Counter(map(tuple, rows))
+    body = [
+        [f"Actual {a}", *(f"{counts[a, b]} ({counts[a, b] / 2}%)" for b in WORDS), 0.77]
+        for a in WORDS
+    ]
+    return as_csv([["", *(f"Predicted {b}" for b in WORDS), "Recall"], *body])
+
+
 @layout(items=9000)
 def a_large_long_file_sorted_by_rater(rows, _):
     return as_csv(
@@ -540,3 +610,20 @@ def test_measurements_with_thousands_marks():
     )
     assert ask("", marked).figures[0]["stats"] == ask("", plain).figures[0]["stats"]
     assert ask("", plain).figures[0]["stats"]["icc2"] > 0.99
+
+
+def test_measurements_with_a_unit_but_not_with_two():
+    pairs = [(10.5 + n, 10.1 + n + n % 3) for n in range(20)]
+    plain, marked = (
+        wide([[f"{value:.1f}{unit}" for value in pair] for pair in pairs]) for unit in ("", " mm")
+    )
+    assert ask("", marked).figures[0]["stats"] == ask("", plain).figures[0]["stats"]
+    assert "must be numbers" in said("", marked.replace("12.5 mm", "1.25 cm"))
+
+
+def test_a_star_is_a_gap_and_a_blank_beside_ticks_is_a_question():
+    rows = study(30, 2, ["1", "2"])
+    assert ask("", wide([*rows, ["*", "1"]])).figures[0]["n"] == 30
+    ticks = wide([["x" * (label == "1") for label in row] for row in rows])
+    assert ask("", ticks).status == "question"
+    assert ask("keep=∅", ticks).figures[0]["stats"]["kappa"] == pytest.approx(plain_kappa(rows))
