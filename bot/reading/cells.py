@@ -29,7 +29,7 @@ def tidy(text: str) -> str:
 
 def text_key(text: str) -> str:
     """Equal for two spellings of one name or id."""
-    folded = tidy(text).casefold()
+    folded = (text if text.isascii() and text.isalnum() else tidy(text)).casefold()
     whole = folded.removesuffix(".0")
     return (whole.lstrip("0") or "0") if whole.isdecimal() else folded
 

@@ -18,6 +18,7 @@ from bot.reading.margins import BOTTOM_ROWS, TOP_ROWS, Expectations, first_data_
 from kappa.arrays import Ints
 
 _WHOLE_SAMPLE = 3000
+_SAMPLED_CELLS = 800_000
 _JUDGED_ROWS = 300
 
 
@@ -54,7 +55,7 @@ class Frame:
 
 def frame_of(grid: Grid, options: Options, keeps_last_rows: bool = False) -> Frame | None:
     """None if the grid holds no data."""
-    places = _sample(grid.height)
+    places = _sample(grid.height, len(grid.rows([0])[0]) if grid.height else 1)
     sample = [
         (at, row) for at, row in zip(places, grid.rows(places), strict=True) if _has_text(row)
     ]
@@ -105,9 +106,9 @@ def _body(rows: Sequence[Row], numbers: Sequence[int], options: Options) -> tupl
     return start, len(rows) - dropped
 
 
-def _sample(height: int) -> list[int]:
+def _sample(height: int, width: int) -> list[int]:
     """Both ends and a random middle, large enough to show ids that repeat."""
-    size = max(_WHOLE_SAMPLE, 6 * math.isqrt(height))
+    size = min(max(_WHOLE_SAMPLE, 6 * math.isqrt(height)), _SAMPLED_CELLS // max(width, 1))
     if height <= size:
         return list(range(height))
     middle = np.random.default_rng(0).integers(height, size=size).tolist()

@@ -91,7 +91,7 @@ class _Habit:
         others = [value for other in self.uses if (value := cells.number(other)) is not None
                   and self.uses[other] > 1]  # fmt: skip
         value = cells.number(key) or 0
-        is_finer = value % 0.5 and not any(other % 0.5 for other in others)
+        is_finer = value % 1 and not any(other % 1 for other in others)
         return not others or (min(others) - 1 <= value <= max(others) + 1 and not is_finer)
 
 

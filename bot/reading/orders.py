@@ -110,9 +110,10 @@ i, ii, iii, iv, v, vi
 
 def natural_order(keys: Sequence[str], declared: Iterable[Sequence[str]] = ()) -> list[str] | None:
     """The keys in order, if each is a different step of one known or declared scale."""
+    bare = [_bare(word) for word in keys]
     own = ({_bare(word): step for step, word in enumerate(scale)} for scale in declared)
     for scale in (*own, *_known()):
-        steps = [scale.get(_bare(word), -1) for word in keys]
+        steps = [scale.get(word, -1) for word in bare]
         if -1 not in steps and len(set(steps)) == len(steps):
             return [word for _, word in sorted(zip(steps, keys, strict=True))]
     return None

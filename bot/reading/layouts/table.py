@@ -1,8 +1,9 @@
 """Find a contingency table in a grid, with or without names and totals."""
 
+import math
 import re
 from collections.abc import Iterator, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from itertools import product, takewhile
 
 import numpy as np
@@ -19,6 +20,7 @@ MATCHED = 6.0
 BARE = 0.2
 _EMPTY_COUNTS = ("", "-", ".", "–", "—")
 _LARGEST_CODE = 10
+_MOST_EXTRA = 4  # rows or columns of totals and shares
 _BRACKETED_SHARE = re.compile(r"(?<=\d) ?\([\d.,]+ ?%?\)$")
 _SHARE_ROW = re.compile(r"^%|^expected\b|^(row|col|column) ?%", re.IGNORECASE)
 
@@ -58,13 +60,17 @@ def _blocks(rows: Sequence[Row]) -> Iterator[Block]:
         if left == 1 and above[0] and not above[-1] and all(above[:-1]):
             above = ["", *above[:-1]]  # A header typed without its corner.
         kept = [j for j in range(left, width) if above[j] or any(row[j] for row in body)]
+        names = [row[left - 1] for row in body] if left else []
+        if abs(len(body) - len(kept)) > _MOST_EXTRA and not share_names(
+            *matched_names(names, above[left:])
+        ):
+            continue
         whole = [
             j for j in kept if not any(_amount(row[j]) % 1 > 0 or "%" in row[j] for row in body)
         ]
         kept = whole if 2 * len(whole) > len(kept) else kept  # not a column such as Recall
         texts = [[row[j] for j in kept] for row in body]
         values = np.array([list(map(_amount, row)) for row in texts])
-        names = [row[left - 1] for row in body] if left else []
         titles = [above[j] for j in kept]
         if names and not names[-1] and len(names) > 2:
             names[-1] = body[-1][0] or "Σ"
@@ -89,9 +95,10 @@ def _names_first(rows: Sequence[Row]) -> Iterator[Sequence[Row]]:
 
 def _is_counts(row: Row, left: int) -> bool:
     filled = [text for text in row[left:] if text not in _EMPTY_COUNTS]
-    return sum(cells.amount(text) is not None for text in filled) > 0.6 * len(filled)
+    return sum(map(math.isnan, map(_amount, filled))) < 0.4 * len(filled)
 
 
+@lru_cache(maxsize=4096)
 def _amount(text: str) -> float:
     """NaN for a word, which is refused once the block is known to be a table."""
     value = 0 if text in _EMPTY_COUNTS else cells.amount(text)
@@ -101,17 +108,18 @@ def _amount(text: str) -> float:
 def _score(block: Block) -> float:
     rows, columns = matched_names(block.rows, block.columns)
     height, width = block.values.shape
-    are_numbers = [
-        bool(side) and all(cells.amount(n) is not None for n in side[:-1])
-        for side in (rows, columns)
-    ]
+    are_numbers = [_is_counts(side[:-1], 0) or _is_counts(side, 0) for side in (rows, columns)]
+    if any(cells.key(name) in cells.MISSING_MARKS - {"-", "na"} for name in (*rows, *columns)):
+        return 0.0
     if any(len(set(map(cells.key, side))) < len(side) for side in (rows, columns)):
         return 0.0
     if rows and columns and share_names(rows, columns):
-        if not all(are_numbers):
+        if not any(are_numbers):
             return MATCHED
         is_plain = cells.amount(block.corner) is None and not headers.role(block.corner) & Role.ITEM
-        return MATCHED * (is_plain and abs(height - width) <= 2)
+        return MATCHED * (
+            is_plain and abs(height - width) <= 2 and not np.isnan(block.values).any()
+        )
     sides = [*block.rows, *block.columns]
     if np.isnan(block.values).any():
         return 0.0
