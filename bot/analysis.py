@@ -195,6 +195,8 @@ class Report:
             if is_pair:
                 found[f"kappa_{weights}"] = partial(kappa.cohen, self.table, weights)
             found[f"ac2_{weights}"] = partial(kappa.gwet, data, weights)
+        if self.dataset.weights:
+            found["kappa_weighted"] = partial(kappa.cohen, self.table, self.dataset.weights)
         if is_ordinal:
             found["alpha_ordinal"] = partial(kappa.krippendorff, data, "ordinal")
         if self.dataset.level != "nominal" and (values := numeric_values(data.categories)):

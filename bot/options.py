@@ -21,7 +21,7 @@ CHOICES: Mapping[str, tuple[str, ...]] = {
     "view": VIEWS,
 }
 LISTS = ("order", "categories", "raters", "label", "merge", "missing", "keep")
-NAMES = ("sheet", "key", "count", "item", "rater", "total")
+NAMES = ("sheet", "key", "count", "item", "rater", "total", "weights")
 DATA_KEYS = frozenset("a b c d а с po pe p0 pa pc p_o p_e n yes1 yes2 both agree".split())
 _CUMULATIVE = ("merge", "missing", "keep")
 _CATEGORY_OPTIONS = ("order", *_CUMULATIVE)
@@ -55,6 +55,7 @@ class Options:
     item: str | None = None
     rater: str | None = None
     total: str | None = None
+    weights: str | None = None
 
 
 def split_options(text: str) -> tuple[dict[str, str], str]:
@@ -91,11 +92,14 @@ def parse_options(words: Mapping[str, str]) -> Options:
             valid = name in NAMES and bool(fields[name])
         if not valid:
             raise bad_option(name, value)
+    if "weights" in fields:
+        fields.setdefault("level", "ordinal")
     return Options(**fields)
 
 
 def bad_option(name: str, value: str) -> Exception:
     examples = {"merge": '"Maybe>Include"', "total": "100", "missing": "99", "keep": "NA"}
+    examples["weights"] = '"1 0.5 0; 0.5 1 0.5; 0 0.5 1"'
     example = "|".join(CHOICES.get(name, ())) or examples.get(name, "A,B" if name in LISTS else "A")
     return problem(Cause.BAD_OPTION, name=name, value=value, example=f"{name}={example}")
 

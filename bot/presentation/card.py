@@ -10,7 +10,7 @@ from bot.presentation.meaning import meaning
 from bot.reply import Block, Button, text, title
 
 MOST_SUMMARISED = 50
-_BESIDE = ("kappa_linear", "kappa_quadratic", "alpha_ordinal")
+_BESIDE = ("kappa_weighted", "kappa_linear", "kappa_quadratic", "alpha_ordinal")
 
 
 def card(report: Report, t: Voice) -> list[Block]:
@@ -104,7 +104,7 @@ def _figures(report: Report, t: Voice) -> list[str]:
         ]
     lines = [
         f"{t(terms.COEFFICIENTS[key])} = {_value(report, key, t)}"
-        for key in (_BESIDE[:2] if report.design is Design.PAIR else _BESIDE[2:])
+        for key in (_BESIDE[:-1] if report.design is Design.PAIR else _BESIDE[-1:])
         if key in report.coefficients
     ]
     places = terms.share_places(report) - 2

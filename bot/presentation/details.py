@@ -13,6 +13,7 @@ _WHEN = {
     "kappa": N_("two raters, each with their own habits"),
     "kappa_linear": N_("a near miss earns part credit"),
     "kappa_quadratic": N_("distant misses cost much more"),
+    "kappa_weighted": N_("a near miss earns part credit"),
     "scott_pi": N_("raters who are interchangeable"),
     "pabak": N_("if all categories were equally common"),
     "fleiss": N_("raters who are interchangeable"),
@@ -65,7 +66,7 @@ def _coefficients(report: Report, t: Voice) -> list[str]:
     lines = []
     for key in sorted(report.coefficients, key=lambda k: (*_ICC_ORDER, k).index(k)):
         shown = t.number(report.coefficients[key]().value, 3)
-        if key in ("kappa_linear", "kappa_quadratic", "ac1", "alpha_ordinal", *_ICC_ORDER):
+        if key.startswith(("kappa_", "icc", "ac1", "alpha_ordinal")):
             interval = report.interval_of(key)
             shown += f" ({terms.span(interval, t)})" if interval else ""
         lines.append(f"{t(terms.COEFFICIENTS[key])} = {shown} — {t(_WHEN[key])}")

@@ -10,6 +10,7 @@ COEFFICIENTS = {
     "kappa": N_("Cohen's κ"),
     "kappa_linear": N_("Linear weighted κ"),
     "kappa_quadratic": N_("Quadratic weighted κ"),
+    "kappa_weighted": N_("κ with your weights"),
     "scott_pi": N_("Scott's π"),
     "pabak": "PABAK",
     "fleiss": N_("Fleiss's κ"),

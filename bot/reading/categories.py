@@ -21,6 +21,7 @@ from bot.reading.spellings import (
     refuse_several_codes,
     spellings_of,
 )
+from bot.reading.weights import with_weights
 from kappa.arrays import Ints
 
 _MOST_STEPS = 20
@@ -32,7 +33,7 @@ def finish(draft: Draft, options: Options, menu: Menu, scales: Sequence[Row] = (
     if not panels:
         [tallied] = [part for part in draft.parts if isinstance(part, Dataset)]
         menu = replace(menu, categories=tallied.categories)
-        return Reading([_arranged(tallied, options)], draft.notes, menu)
+        return Reading([with_weights(_arranged(tallied, options), options)], draft.notes, menu)
     spellings = spellings_of(panels, options)
     menu = replace(menu, categories=spellings.names if len(spellings.names) <= _MOST_SHOWN else ())
     datasets, notes, empty = [], [*draft.notes, *spellings.notes], []
@@ -45,7 +46,7 @@ def finish(draft: Draft, options: Options, menu: Menu, scales: Sequence[Row] = (
                 raise
             empty.append(panel.name)
         else:
-            datasets.append(dataset)
+            datasets.append(with_weights(dataset, options))
             notes += [remark for remark in remarks if remark not in notes]
     if not datasets:
         raise problem(Cause.NO_PAIRS)

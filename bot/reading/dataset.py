@@ -66,6 +66,7 @@ class Dataset:
     describe: Describe = list
     questions: int = 0  # how many items the first rater, or the answer key, has a rating for
     written: Callable[[], list[Cells]] = list  # each rater's labels, unpaired ones too
+    weights: Sequence[Sequence[float]] = ()  # the user's own, for two raters
 
 
 @dataclass(frozen=True, eq=False)

@@ -180,10 +180,10 @@ def _stands_apart(at: int, values: dict[int, float], keys: dict[int, str]) -> bo
 
 def ask_about_ticks(panel: Panel, rated: Ints, options: Options) -> None:
     """Raters who only ever tick leave a blank for "no"."""
+    if ((rated >= 0) & (rated != rated.max(initial=-1))).any():
+        return
     gaps = (rated < 0).sum(axis=1)
-    is_ticked = (
-        len(np.unique(rated[rated >= 0])) == 1 and ((gaps > 0) & (gaps < rated.shape[1])).any()
-    )
+    is_ticked = ((gaps > 0) & (gaps < rated.shape[1])).any()
     # Without ids, the items that nobody ticked are lost among the empty rows.
     if is_ticked and not (options.missing or options.keep) and panel.describe():
         choices = Choice({"missing": BLANK}, "yes"), Choice({"keep": BLANK}, "no")

@@ -103,5 +103,10 @@ class Inbox(Repository):
         db.execute(_FINISH, {"ids": ids})
 
     @transaction
+    def crowded_chats(self, db: Connection, most: int) -> set[int]:
+        query = select(inbox.c.chat_id).group_by(inbox.c.chat_id).having(func.count() >= most)
+        return set(db.scalars(query))
+
+    @transaction
     def backlog(self, db: Connection, /, **where: str) -> int:
         return db.scalar(select(func.count()).select_from(inbox).filter_by(**where)) or 0

@@ -24,7 +24,8 @@ from bot.store.records import StoreError
 
 log = logging.getLogger(__name__)
 MOST_WAITING = 5000
-_MOST_RUNNING = 256
+_MOST_WAITING_PER_CHAT = 300
+_MOST_RUNNING = 512
 _MOST_ATTEMPTS = 6
 _RETRY_SECONDS = 5
 _GATHER_SECONDS = 1.2
@@ -55,6 +56,7 @@ class Dispatcher:
     def __init__(self, services: Services, channel: TelegramChannel, inbox: Inbox) -> None:
         self.channel, self._services, self._inbox = channel, services, inbox
         self.backlog = 0
+        self.crowded: set[int] = set()
         self._running: dict[int, Entry] = {}
         self._finished: list[int] = []
         self._tasks: set[asyncio.Task[None]] = set()
@@ -172,4 +174,5 @@ class Dispatcher:
         if self._running:
             await self._inbox.postpone(list(self._running), LEASE)
         self.backlog = await self._inbox.backlog()
+        self.crowded = await self._inbox.crowded_chats(_MOST_WAITING_PER_CHAT)
         BACKLOG.set(self.backlog)

@@ -81,8 +81,10 @@ class Intake:
             return None
         if not (self._settings.allows(request.user_id, request.chat_id) or is_invited(request)):
             return self._refusal(request, Cause.PRIVATE_INSTANCE)
-        is_free = request.kind in (Kind.VOTE, Kind.MIGRATION)
-        if is_free or self._allowance.spend(request.user_id, _FILE_COST if request.files else 1):
+        if request.kind in (Kind.VOTE, Kind.MIGRATION):
+            return request
+        has_room = request.chat_id not in self._dispatcher.crowded or answers_its_tap(request)
+        if has_room and self._allowance.spend(request.user_id, _FILE_COST if request.files else 1):
             return request
         return self._refusal(request, Cause.TOO_FAST)
 

@@ -48,7 +48,8 @@ def sift(cluster: Sequence[Column]) -> Sifted:
         if len(raters) > 2 and (is_derived or column in designed):
             raters.remove(column)
     doubtful: list[Column] = []
-    for column in sorted(set(suspects) & set(raters), key=partial(_fit, raters=list(raters))):
+    left = [column for column in suspects if column in raters]
+    for column in left if core else sorted(left, key=partial(_fit, raters=list(raters))):
         rest = core or [other for other in raters if other is not column]
         verdict = len(rest) < 2 or _is_rater(column, rest, stands_out=bool(core))
         if not verdict:

@@ -226,3 +226,34 @@ async def test_a_wrong_token_is_reported_without_showing_it(telegram, sqlite, tm
         assert await child.wait() == 1
     written = (tmp_path / "log").read_text()
     assert "rejected TELEGRAM_BOT_TOKEN" in written and TOKEN not in written
+
+
+async def test_one_chat_cannot_fill_the_inbox(telegram, app, monkeypatch):
+    monkeypatch.setattr(dispatch, "_MOST_WAITING_PER_CHAT", 3)
+    telegram.fault = failing("sendMessage", Refusal(429, "Too Many Requests", retry_after=3))
+    flooder = Person(telegram, 1)
+    for _ in range(4):
+        flooder.post("40 10 5 45")
+    while not app.dispatcher.crowded:  # noqa: ASYNC110
+        await asyncio.sleep(0.05)
+    flooder.post("40 10 5 45")
+    await settled(app)
+    assert ["faster than" in said.text for said in flooder.heard] == [False] * 4 + [True]
+
+
+async def test_a_stop_hands_unfinished_work_to_the_next_process(telegram, sqlite):
+    ana = Person(telegram, 1)
+    telegram.fault = failing("sendMessage", Refusal(429, "Too Many Requests", retry_after=600))
+    async with asyncio.timeout(60), running(telegram, sqlite, drain_seconds=0.1):
+        ana.post("40 10 5 45")
+        await telegram.until(lambda: not telegram.updates)
+        await asyncio.sleep(0.2)
+    assert not ana.heard
+    async with running(telegram, sqlite):
+        await telegram.until(lambda: ana.heard)
+
+
+async def test_slow_work_shows_a_chat_action(ana):
+    ana.telegram.latency = 0.2
+    await ana.say(file=FILE)
+    assert ana.telegram.called("sendChatAction")

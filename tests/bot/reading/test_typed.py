@@ -69,3 +69,11 @@ def test_a_line_per_rater(text, lines):
 def test_anything_else_names_its_cause_and_shows_an_example(text, cause):
     outcome = ask(text)
     assert outcome.status == "error" and cause in said(text) and outcome.replies[0].blocks[-1].text
+
+
+def test_weights_of_ones_own():
+    table = "88 14 18 / 10 40 10 / 2 6 12"  # Cohen (1968), whose weighted kappa is .348
+    assert result(f'weights="0 1 3; 1 0 6; 3 6 0" {table}')["kappa_weighted"] == pytest.approx(
+        0.348, abs=5e-4
+    )
+    assert "does not work for weights" in said(f'weights="0 1; 1 0" {table}')
