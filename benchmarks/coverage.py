@@ -157,7 +157,7 @@ def main():
     print("| Data | Method | Points | Worst | Mean | Mean width |\n|---|---|---|---|---|---|")
     for part in sys.argv[1:] or jobs:
         scores = defaultdict(list)
-        with ProcessPoolExecutor(int(os.environ.get("JOBS", os.cpu_count()))) as pool:
+        with ProcessPoolExecutor() as pool:
             for rows in pool.map(_run, jobs[part]):
                 for key, score in rows:
                     scores[key].append(score)

@@ -5,7 +5,7 @@ import math
 
 def table_prior(k: int) -> tuple[float, float]:
     """What is spread evenly over a k×k table's diagonal, and over its other cells."""
-    return (1.2, 0.65) if k == 2 else (1.0, 0.6) if k == 3 else (1.0, 0.7)
+    return (1.2 if k == 2 else 1.0), (0.65 if k <= 3 else 0.8)
 
 
 def panel_prior(raters: float) -> tuple[float, float]:

@@ -82,7 +82,7 @@ def _forest(reports: Sequence[Report], t: Voice) -> Figure:
     figure = _figure(1.6 + 0.3 * len(shown))
     names = " · ".join(dict.fromkeys(t(terms.COEFFICIENTS[report.key]) for report in shown))
     level = t.percent(shown[0].preferences.level)
-    figure.suptitle(f"{names}\n{t('with {level} intervals', level=level)}", fontsize=14)
+    figure.suptitle(names + "\n" + t("with {level} intervals", level=level), fontsize=14)
     each = [(r.dataset.name or "", r.headline.value, r.interval) for r in shown]
     _estimates(figure.subplots(), each, t)
     return figure

@@ -20,6 +20,7 @@ class Verdict:
     fits: int  # cells that look like the rest of their column
     misfits: int
     odd_id: bool  # A column of ids or measurements holds something else here.
+    has_id: bool  # The first column holds ids, and this row has one like the others.
 
 
 class Expectations:
@@ -41,11 +42,12 @@ class Expectations:
             key for key, habit in zip(row, self._columns, strict=True) if not habit.is_patterned
         )
         fits = misfits = 0
-        odd_id = False
+        odd_id, ids = False, self._columns[0]
+        has_ids = ids.is_patterned and ids.is_id and ids.size >= self._height - TOP_ROWS // 8
         for key, habit in zip(row, self._columns, strict=True):
             recurs = self._everywhere[key] > own[key] * copies
             if habit.is_patterned:
-                if key or (habit.is_id and habit.size >= self._height - TOP_ROWS // 8):
+                if key or (habit is ids and has_ids):
                     fit = _shape(key) == habit.shape or (bool(key) and key in cells.MISSING_MARKS)
                     fits += fit
                     odd_id |= not fit
@@ -55,7 +57,7 @@ class Expectations:
                 fits, misfits = fits + fit, misfits + (not fit)
             elif key and recurs:
                 fits += 1
-        return Verdict(fits, misfits, odd_id)
+        return Verdict(fits, misfits, odd_id, has_ids and _shape(row[0]) == ids.shape)
 
 
 @dataclass(frozen=True)
@@ -129,6 +131,7 @@ def first_data_row(rows: Sequence[Row], expected: Expectations, numbers: Sequenc
             is_header |= verdict.misfits > max(3, 2 * verdict.fits)
             is_header |= verdict.odd_id and len(set(rows[found]) - {""}) < width - 1
         is_header |= width > 6 and list(row[1:]) == [str(n) for n in range(1, width)]
+        is_header &= not (verdict.has_id and (verdict.fits > 1 or found is not None))
         if not is_header and not (names_raters(row) and verdict.misfits >= verdict.fits):
             return at
         is_full = _filled(row) >= max(2, 0.75 * width) and not row[0].endswith(":")
@@ -162,7 +165,7 @@ def last_data_row(rows: Sequence[Row], expected: Expectations, numbers: Sequence
             or (is_apart and not verdict.fits)
             or (has_figures and verdict.misfits >= 2 and not verdict.fits)
         )
-        if not is_summary:
+        if verdict.has_id or not is_summary:
             break
         end -= 1
     return end

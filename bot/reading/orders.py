@@ -7,67 +7,12 @@ from functools import cache
 from bot.reading.headers import plain
 
 YES = frozenset(
-    [
-        "yes",
-        "y",
-        "true",
-        "t",
-        "present",
-        "positive",
-        "pos",
-        "+",
-        "include",
-        "included",
-        "pass",
-        "si",
-        "sim",
-        "s",
-        "oui",
-        "o",
-        "vrai",
-        "ja",
-        "j",
-        "wahr",
-        "да",
-        "д",
-        "positivo",
-        "positif",
-        "positiv",
-        "presente",
-        "vero",
-        "verdadero",
-        "verdadeiro",
-        "incluir",
-    ]
+    "yes y true t present positive pos + include included pass si sim s oui o vrai ja j wahr да д"
+    " positivo positif positiv presente vero verdadero verdadeiro incluir".split()
 )
 NO = frozenset(
-    [
-        "no",
-        "n",
-        "false",
-        "f",
-        "absent",
-        "negative",
-        "neg",
-        "-",
-        "exclude",
-        "excluded",
-        "fail",
-        "nao",
-        "non",
-        "faux",
-        "nein",
-        "falsch",
-        "нет",
-        "н",
-        "negativo",
-        "negatif",
-        "negativ",
-        "ausente",
-        "assente",
-        "falso",
-        "excluir",
-    ]
+    "no n false f absent negative neg - exclude excluded fail nao non faux nein falsch нет н "
+    "negativo negatif negativ ausente assente falso excluir".split()
 )
 
 _SCALES = """

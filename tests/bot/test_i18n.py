@@ -1,18 +1,35 @@
 """The catalogs, and numbers by locale."""
 
+import ast
 from string import Formatter
 
 import pytest
 
 from bot.i18n import voice
 from bot.preferences import LANGUAGES, language_of
-from tests.support.catalogs import read, template
+from tests.support.catalogs import ROOT, read, template
 
 MESSAGES = {message.id for message in template() if message.id}
 
 
 def placeholders(text):
     return {field for _, field, _, _ in Formatter().parse(text) if field is not None}
+
+
+def test_no_message_hides_from_extraction_in_an_f_string():
+    nodes = (
+        node
+        for path in (ROOT / "bot").rglob("*.py")
+        for node in ast.walk(ast.parse(path.read_bytes()))
+    )
+    calls = [
+        node
+        for node in nodes
+        if isinstance(node, ast.Call) and ast.unparse(node.func) in ("t", "turn.t")
+    ]
+    assert {
+        call.args[0].value for call in calls if isinstance(call.args[0], ast.Constant)
+    } <= MESSAGES
 
 
 def test_the_template_is_current():

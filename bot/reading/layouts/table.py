@@ -76,9 +76,14 @@ def _blocks(rows: Sequence[Row]) -> Iterator[Block]:
             names[-1] = body[-1][0] or "Σ"
         if len(titles) > 2 and all(titles[:-1]) and not titles[-1]:
             titles[-1] = "Σ"
-        rest = rows[top + len(body) :]
-        is_alone = not any(_is_counts(row, left) and all(row[left:]) for row in rest)
-        if len(kept) > 1 and is_alone and all(names):
+        outside = [row for row in (*rows[:top], *rows[top + len(body) :]) if row is not above]
+        # Only names that match can vouch for a block that is cut out of other numbers.
+        is_cut_out = any(_is_counts(row, left) for row in outside)
+        is_vouched = share_names(*matched_names(names, titles)) and not _is_counts(names[:-1], 0)
+        is_alone = not any(
+            _is_counts(row, left) and all(row[left:]) for row in rows[top + len(body) :]
+        )
+        if len(kept) > 1 and all(names) and is_alone and (is_vouched or not is_cut_out):
             is_percent = "%" in texts[0][0] + texts[1][1]
             corner = above[left - 1] if left else ""
             yield Block(values, names, titles if all(titles) else (), is_percent, corner)
@@ -116,14 +121,21 @@ def _score(block: Block) -> float:
     if rows and columns and share_names(rows, columns):
         if not any(are_numbers):
             return MATCHED
-        is_plain = cells.amount(block.corner) is None and not headers.role(block.corner) & Role.ITEM
+        has_totals = headers.role(columns[-1]) & Role.TOTAL
+        is_plain = cells.amount(block.corner) is None
+        is_plain &= bool(has_totals or not headers.role(block.corner) & Role.ITEM)
         return MATCHED * (
             is_plain and abs(height - width) <= 2 and not np.isnan(block.values).any()
         )
     sides = [*block.rows, *block.columns]
     if np.isnan(block.values).any():
         return 0.0
-    if height != width or any(are_numbers) or any(headers.role(n) & Role.RATER for n in sides):
+    if (
+        height != width
+        or any(are_numbers)
+        or _is_counts([block.corner], 0)
+        or any(headers.role(n) & Role.RATER for n in sides)
+    ):
         return 0.0
     if any(orders.are_categories(list(map(cells.key, side))) for side in (rows, columns) if side):
         return 5.0

@@ -33,8 +33,11 @@ def number_rows(text: str) -> Rows | None:
     )
     readings: list[Rows] = []
     spaced = re.sub(r"(?<=\d) (?=\d{3}(?!\d))", "'", plain)  # as in 1 200; 300; 400; 1 500
-    has_other_separators = re.search(r"[\n;/|]|, ", plain)
-    for variant in dict.fromkeys([joined, plain, spaced if has_other_separators else plain]):
+    lines = [row.split() for row in _rows(plain)]
+    may_be_spaced = re.search(r"[\n;/|]|, ", plain) and (
+        len(lines) < 2 or any(len(line) != len(lines) for line in lines)
+    )
+    for variant in dict.fromkeys([joined, plain, spaced if may_be_spaced else plain]):
         rows = _rows(variant)
         for split in (_keeping_commas, _splitting_commas):
             reading = [split(row) for row in rows]

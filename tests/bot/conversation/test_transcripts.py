@@ -17,7 +17,9 @@ async def replay(person, script):
     said, lines = None, []
     for typed in re.findall(r"^> (.*)$", script, re.MULTILINE):
         is_tap = re.fullmatch(r"\[[^[]*\]", typed)
-        said = await (person.tap(said, typed[1:-1]) if is_tap else person.say(typed.replace(" ⏎ ", "\n")))
+        said = await (
+            person.tap(said, typed[1:-1]) if is_tap else person.say(typed.replace(" ⏎ ", "\n"))
+        )
         buttons = " ".join(f"[{label}]" for label in said.buttons)
         lines.append("\n\n".join(filter(None, [f"> {typed}", said.text, buttons])))
     return "\n\n".join(lines) + "\n"

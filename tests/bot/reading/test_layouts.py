@@ -405,6 +405,20 @@ def every_combination_in_order_with_its_count(rows, _):
     )
 
 
+@layout(items=200, categories=list("123"))
+def a_pivot_table(rows, _):
+    counts = Counter(map(tuple, rows))
+    body = [[*(counts[a, b] for b in "123"), sum(counts[a, b] for b in "123")] for a in "123"]
+    named = zip([*"123", "Grand Total"], [*body, [*map(sum, zip(*body, strict=True))]], strict=True)
+    return as_csv(
+        [
+            ["Count of id", "Column Labels"],
+            ["Row Labels", *"123", "Grand Total"],
+            *([a, *r] for a, r in named),
+        ]
+    )
+
+
 @layout(raters=3)
 def a_list_in_each_cell(rows, _):
     return table("id,labels", rows, lambda n, r: [n, str(r)])
@@ -627,3 +641,20 @@ def test_a_star_is_a_gap_and_a_blank_beside_ticks_is_a_question():
     ticks = wide([["x" * (label == "1") for label in row] for row in rows])
     assert ask("", ticks).status == "question"
     assert ask("keep=∅", ticks).figures[0]["stats"]["kappa"] == pytest.approx(plain_kappa(rows))
+
+
+def test_three_decimals_beside_a_whole_number_are_no_thousands():
+    pairs = [(f"{98.125 + n:.3f}", f"{98.375 + n:.3f}") for n in range(12)]
+    assert ask("", wide([*pairs, ("100", "100.125")])).figures[0]["stats"]["icc2"] > 0.99
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [[59.0, ""], [68.0, 43.825], [62.0, 58.039], ["", ""]],
+        [[50.329, 44.3], ["", 66.0], [39.8, 45.3], ["", 54.317], [62.327, ""], [51.023, 55.0]],
+    ],
+)
+def test_a_few_measurements_with_gaps_are_neither_a_table_nor_a_summary(rows):
+    [found] = ask("level=continuous", wide(rows)).figures
+    assert found["n"] == sum("" not in row for row in rows)

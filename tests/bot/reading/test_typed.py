@@ -13,7 +13,8 @@ from tests.support.asking import ask, plain_kappa, result, said
         "D=45 a=40, c=5; B = 10", "a: 40\nb: 10\nc: 5\nd: 45", "٤٠ ١٠ ٥ ٤٥", "４０\u3000１０\u3000５\u3000４５",
         "40,000 10,000 5,000 45,000", "40.000 10.000 5.000 45.000", "40'000 10'000 5'000 45'000",
         "40 000 10 000 5 000 45 000", "4 400; 1 100; 550; 4 950", "4\u202f400 1\u202f100 550 4\u202f950",
-        "400\u00a0100\u00a050\u00a0450", "800,200,100,900", "yes no\nyes 40 10\nno 5 45",
+        "400\u00a0100\u00a050\u00a0450", "800,200,100,900",
+        "800 200\n100 900", "yes no\nyes 40 10\nno 5 45",
         "no yes\nyes 10 40\nno 45 5", "yes: 40 10\nno: 5 45", "cat dog\n40 10\n5 45",
         "B+ B-\nA+ 40 10\nA- 5 45", "| | y | n |\n|---|---|---|\n| y | 40 | 10 |\n| n | 5 | 45 |",
         "n=100 yes1=50 yes2=45 both=40", "n=100 yes1=50 yes2=45 agree=85", "po=0,85 pe=0,5",
@@ -45,6 +46,7 @@ def test_totals_are_recognised_and_said(text):
         ("Ana y y n y n\nRui y n n y n", ["yynyn", "ynnyn"]),
         ("1 1 0 1 0 0 1 1\n1 0 0 1 0 1 1 1", ["11010011", "10010111"]),
         ("A: very good, bad, bad\nB: very good, very good, bad", ["vbb", "vvb"]),
+        ("A: y y y\nB: n n n", ["yyy", "nnn"]),
         ("A: y y - y n\nB: y n n NA n", ["yyn", "ynn"]),
         ("Ana Rui\ny y\nn n\ny n\ny y", ["ynyy", "ynny"]),
     ],
@@ -77,3 +79,7 @@ def test_weights_of_ones_own():
         0.348, abs=5e-4
     )
     assert "does not work for weights" in said(f'weights="0 1; 1 0" {table}')
+
+
+def test_a_square_of_three_digit_counts_has_no_thousands_marks():
+    assert result("\n".join(["100 200 300 400"] * 4))["n"] == 4000
