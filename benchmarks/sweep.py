@@ -3,13 +3,20 @@
 uv run python -m benchmarks.sweep
 """
 
+import asyncio
 import io
 import json
+import tempfile
+from time import perf_counter
 
 import xlsxwriter
 
 from benchmarks.timing import seconds, shown
 from tests.support.asking import as_csv, ask, study
+from tests.support.fake_telegram import FakeTelegram
+from tests.support.people import AT, Person
+from tests.support.rounds import join
+from tests.support.running import running
 
 VIEWS = ("card", "details", "report", "steps", "chart", "disagreements", "export")
 WORDS = ["include", "exclude", "maybe"]
@@ -78,6 +85,30 @@ WORK = {
 }  # fmt: skip
 
 
+async def rating_round(items):
+    """One tap and the close of a round that 40 members have all but finished."""
+    with tempfile.TemporaryDirectory() as folder:
+        async with (
+            FakeTelegram() as telegram,
+            running(telegram, f"sqlite:///{folder}/bot.db") as app,
+        ):
+            members = [Person(telegram, n, group=-1) for n in range(1, 41)]
+            file = "items.txt", "\n".join(f"Answer {n}" for n in range(items)).encode()
+            announcement = await members[0].say(f"/round{AT} {', '.join(WORDS)}", file=file)
+            screens = [await join(member, announcement) for member in members]
+            held = await app.store.rounds.latest_open(1)
+            for item, row in enumerate(study(items - 2, 40, range(3))):
+                await asyncio.gather(
+                    *(app.store.rounds.rate(held.id, n, item, c) for n, c in enumerate(row, 1))
+                )
+            started = perf_counter()
+            await members[0].within(None).tap(screens[0], WORDS[0])
+            tapped = perf_counter()
+            members[0].press(announcement, "Close the round")
+            await telegram.until(lambda: len(members[0].heard) > 1)
+            return tapped - started, perf_counter() - tapped
+
+
 def main():
     ask("40 10 5 45", view="chart")
     print("| Data | Size | " + " | ".join(VIEWS) + " |\n" + "|---" * (len(VIEWS) + 2) + "|")
@@ -87,6 +118,9 @@ def main():
             assert ask("", *files).status == "result", name
             times = [seconds(lambda: ask("", *files, view=view, figures=False)) for view in VIEWS]  # noqa: B023
             print(f"| {name} | {size:,} | " + " | ".join(map(shown, times)) + " |", flush=True)
+    for items in (50, 500):
+        tap, close = map(shown, asyncio.run(rating_round(items)))
+        print(f"A round of 40 raters and {items} items: a tap {tap}, the close {close}.")
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """A dataset → the Report that feeds every view. Each figure is computed when first asked for."""
 
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -216,7 +217,9 @@ def all_statistics(report: Report) -> dict[str, Any]:
     for key in results:
         if key.startswith("icc") or key == report.key:
             interval = report.interval if key == report.key else report.interval_of(key)
-            stats[f"{key}_low"], stats[f"{key}_high"] = interval or (None, None)
+            stats[f"{key}_low"], stats[f"{key}_high"] = (
+                None if limit == -math.inf else limit for limit in interval or (None, None)
+            )
     headline = report.headline
     if report.design in (Design.REPORTED, Design.PAIR):
         stats |= {"po": headline.observed, "pe": headline.expected, "se_cohen": report.cohen_error}

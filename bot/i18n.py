@@ -53,6 +53,8 @@ class Voice:
     def number(self, value: float | None, places: int = 0) -> str:
         if value is None:
             return self("undefined")
+        if value == float("-inf"):
+            return "-∞"
         return str(
             _pattern(f"#,##0.{'0' * places}".rstrip(".")).apply(rounded(value, places), self.locale)
         )
@@ -63,6 +65,8 @@ class Voice:
         return shown.replace("0.", ".", 1) if shown.lstrip("-").startswith("0.") else shown
 
     def percent(self, share: float, places: int = 0) -> str:
+        while places < 10 and rounded(share, places + 2) == 1 != rounded(share, 12):
+            places += 1  # Short of perfect must not read as 100%.
         pattern = self.locale.percent_formats[None].pattern
         pattern = pattern.replace("0", "0." + "0" * places) if places else pattern
         return str(_pattern(pattern).apply(rounded(share, places + 2), self.locale))

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from kappa.arrays import Ints
 from kappa.errors import DataError
-from kappa.labels import MISSING, Categories, encode
+from kappa.labels import MISSING, Categories, declared_order, encode
 
 MAX_TOTAL = 10**15  # Below 2**53, so floats hold every count exactly.
 MAX_TABLE_CATEGORIES = 2000
@@ -124,6 +124,8 @@ class Counts:
         self, counts: ArrayLike, categories: Sequence[Hashable] | None = None, ordered: bool = True
     ) -> None:
         array = _whole_numbers(counts)
+        if categories is None and hasattr(counts, "columns"):
+            categories = list(counts.columns)
         if array.min() < 0:
             raise DataError("counts cannot be negative")
         names = _names(categories, array.shape[1])
@@ -142,7 +144,7 @@ def crosstab(first: Any, second: Any, categories: Sequence[Hashable] | None = No
     """
     (rows, columns), names, ordered = encode([first, second], categories)
     table = _tabulate(rows, columns, names, ordered)
-    if categories is not None or table.n == len(rows) or hasattr(first, "cat"):
+    if categories is not None or table.n == len(rows) or declared_order([first, second]):
         return table
     # A label seen only beside a gap must not shift the weights or change k.
     used = np.flatnonzero(np.add(table.row_totals, table.column_totals))
@@ -156,13 +158,16 @@ def ratings(rows: Any, categories: Sequence[Hashable] | None = None) -> Ratings:
     [[0, 1], [0, -1]]
     """
     if hasattr(rows, "columns") and hasattr(rows, "items"):
+        if _is_crosstab(rows):
+            raise DataError("this looks like a crosstab: pass Table(it), or it.to_numpy() if not")
         columns = [column for _, column in rows.items()]
     elif isinstance(rows, np.ndarray) and rows.ndim == 2:
         columns = list(np.asfortranarray(rows).T if type(rows) is np.ndarray else rows.T)
     else:
         try:
-            is_flat = isinstance(next(iter(rows), ""), str)
-            columns = [] if is_flat else list(zip(*rows, strict=True))
+            rows = list(rows)
+            are_rows = not any(isinstance(row, str | dict | set) for row in rows[:1])
+            columns = list(zip(*rows, strict=True)) if are_rows else []
         except (TypeError, ValueError) as error:
             raise DataError("ratings must be rows of equal length, one per item") from error
     if len(columns) < 2:
@@ -203,8 +208,9 @@ def _tabulate(
 def _whole_numbers(counts: ArrayLike) -> Ints:
     try:
         array = np.array(counts)
-    except ValueError as error:
-        raise DataError("every row of counts must have the same length") from error
+        array = array.astype(float) if array.dtype.kind == "O" else array
+    except (TypeError, ValueError, OverflowError) as error:
+        raise DataError("counts must be rows of numbers, all of one length") from error
     if array.ndim != 2 or not array.size or array.dtype.kind not in "iuf":
         raise DataError("counts must be rows of numbers")
     if array.dtype.kind == "f" and not ((array == array.round()) & (abs(array) < 2**53)).all():
@@ -224,11 +230,21 @@ def _names(categories: Sequence[Hashable] | None, k: int) -> Categories:
 
 def _matched_by_name(frame: Any) -> tuple[ArrayLike, Categories | None, bool]:
     """A pandas crosstab may lack a row or a column, so position alone would misalign it."""
+    if frame.index[-1:].tolist() == frame.columns[-1:].tolist() in (["All"], ["Total"]):
+        frame = frame.iloc[:-1, :-1]
     rows, columns = list(frame.index), list(frame.columns)
-    if not set(rows) & set(columns):
+    is_unlabelled = rows == list(range(len(rows))) or not set(rows) & set(columns)
+    if is_unlabelled and frame.index.name is None:
         return frame.to_numpy(), None, True
     _, names, numeric = encode([rows + columns])
     if rows == columns:
         # pandas sorts words alphabetically, which is no order to weight by.
-        return frame.to_numpy(), tuple(rows), numeric or tuple(rows) != names
+        is_declared = declared_order([frame.index]) is not None
+        return frame.to_numpy(), tuple(rows), numeric or is_declared or tuple(rows) != names
     return frame.reindex(index=names, columns=names, fill_value=0).to_numpy(), names, numeric
+
+
+def _is_crosstab(frame: Any) -> bool:
+    rows, columns = set(frame.index), set(frame.columns)
+    is_named = frame.index.name is not None and frame.columns.name is not None
+    return is_named and bool(rows & columns) and len(rows) <= len(columns) + 1

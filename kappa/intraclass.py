@@ -1,5 +1,6 @@
 """The six intraclass correlations, for measurements."""
 
+import math
 from dataclasses import dataclass
 from typing import Any, Literal, get_args
 
@@ -94,7 +95,7 @@ class _FInference:
         bias = (s.raters - s.residual) / s.n if self.form[0] == "2" else 0.0
         rest = bias if self.form.endswith("k") else (s.k - 1) * error + s.k * bias
         total = factor * s.items + rest
-        return (factor * s.items - error) / total if total else None
+        return (factor * s.items - error) / total if total > 0 else None
 
     def standard_error(self) -> None:
         return None
@@ -107,9 +108,10 @@ class _FInference:
 
         degrees = self.squares.n - 1, self._error_degrees()
         low, high = (self.at(1 / float(fdtri(*degrees, share))) for share in (1 - tail, tail))
-        if low is None or high is None or not np.isfinite([low, high]).all():
+        if high is None:
             return None
-        return low, high
+        # Stepped up to the mean of the raters, a low enough limit passes every bound.
+        return (-math.inf if low is None else low), high
 
     def _error_degrees(self) -> float:
         s = self.squares

@@ -26,13 +26,19 @@ class Encoded(NamedTuple):
 def encode(columns: Sequence[Any], categories: Sequence[Hashable] | None = None) -> Encoded:
     """Code every column against one list of categories."""
     if categories is None:
-        categories = _declared_order(columns[0])
+        categories = declared_order(columns)
     factors = [_factorize(column) for column in columns]
     if len({len(codes) for codes, _ in factors}) > 1:
         raise DataError("every rater needs one entry per item; use None for a missing rating")
     used = dict.fromkeys(label for _, labels in factors for label in labels if label is not None)
     if categories is None:
         values = numeric_values(used)
+        if (
+            values is not None
+            and len(set(values)) < len(values)
+            and not all(isinstance(label, str) for label in used)
+        ):
+            raise DataError("the same label appears both as a number and as text")
         keys = list(map(str, used)) if values is None else values
         categories = [label for _, _, label in sorted(zip(keys, count(), used))]
         ordered = values is not None
@@ -121,7 +127,7 @@ def _is_missing(label: Any) -> bool:
         return True
 
 
-def _declared_order(column: Any) -> list[Hashable] | None:
+def declared_order(columns: Sequence[Any]) -> list[Hashable] | None:
     """An ordered pandas Categorical brings its own scale."""
-    dtype: Any = getattr(column, "dtype", None)
-    return list(dtype.categories) if getattr(dtype, "ordered", False) else None
+    dtypes: list[Any] = [getattr(column, "dtype", None) for column in columns]
+    return next((list(each.categories) for each in dtypes if getattr(each, "ordered", False)), None)

@@ -32,6 +32,8 @@ def compare(first: Coefficient, second: Coefficient) -> Comparison:
     >>> round(compare(cohen([[40, 10], [5, 45]]), cohen([[20, 5], [10, 15]])).test.p, 3)
     0.039
     """
+    if not (isinstance(first, Coefficient) and isinstance(second, Coefficient)):
+        raise OptionError("compare takes two results, such as those of cohen()")
     if first.value is None or second.value is None:
         return Comparison(None, None, Test(None, None))
     errors = [each.standard_error for each in (first, second) if each.standard_error is not None]
@@ -104,6 +106,8 @@ def size_for_margins(
     62
     """
     _require_power(alpha, power)
+    if np.shape(rates) != (2,):
+        raise OptionError("rates must be a pair, one for each rater")
     _require_shares(first_rate=rates[0], second_rate=rates[1])
     if null == expected:
         raise OptionError("the two kappas must differ")
@@ -114,11 +118,11 @@ def size_for_margins(
 
 def _misfit(true: float, tested: float, prevalence: float, raters: int) -> float:
     _require_shares(prevalence=prevalence)
-    if not isinstance(raters, int) or not 2 <= raters <= MAX_RATERS:
+    if raters not in range(2, MAX_RATERS + 1):
         raise OptionError(f"raters must be a whole number from 2 to {MAX_RATERS}")
     if true == tested:
         raise OptionError("the two kappas must differ")
-    actual, assumed = (_yes_counts(kappa, prevalence, raters) for kappa in (true, tested))
+    actual, assumed = (_yes_counts(kappa, prevalence, int(raters)) for kappa in (true, tested))
     if not (actual.min() >= 0 and assumed.min() > 0):
         raise UnreachableError("that kappa cannot occur at this prevalence")
     return float(((actual - assumed) ** 2 / assumed).sum())

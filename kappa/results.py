@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
+from numbers import Real
 from statistics import NormalDist
 from typing import Literal, NamedTuple, Protocol
 
@@ -85,7 +86,7 @@ class Coefficient:
 
         `method` is one of `self.methods`; the first of them is the default.
         """
-        if not isinstance(level, int | float) or not 0 < level < 1:
+        if not isinstance(level, Real) or not 0 < float(level) < 1:
             raise OptionError("the confidence level must lie between 0 and 1")
         if method is not None and method not in self.methods:
             raise OptionError(f"the method must be one of {', '.join(self.methods)}")

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Context, Decimal
+from numbers import Real
 from types import MappingProxyType
 
 from kappa.errors import OptionError
@@ -43,9 +44,9 @@ def interpret(value: float, scale: str = "landis_koch") -> Band:
     """
     if scale not in SCALES:
         raise OptionError(f"scale must be one of {', '.join(SCALES)}")
-    if not isinstance(value, int | float) or not -float("inf") < value <= 1 + 1e-9:
+    if not isinstance(value, Real) or not -float("inf") < float(value) <= 1 + 1e-9:
         raise OptionError("only a coefficient up to 1 has a label")
-    shown = rounded(value, SCALES[scale].places)
+    shown = rounded(float(value), SCALES[scale].places)
     return next(band for band in SCALES[scale].bands if shown <= band.high)
 
 

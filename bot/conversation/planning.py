@@ -116,11 +116,15 @@ def _for_test(f: Figures, t: Voice) -> tuple[int, str, str]:
         "That gives {power} power to tell κ from {null}, in a two-sided test at α = {alpha}.",
         power=t.percent(f["power"]), null=t.number(f["null"], 2), alpha=t.number(alpha, 3),
     )  # fmt: skip
+    if sides == 1:
+        aim += " " + t(
+            "That equals a one-sided test at α = {alpha}.", alpha=t.number(f["alpha"], 3)
+        )
     return n, aim, source
 
 
 def _for_interval(f: Figures, t: Voice) -> tuple[int, str, str]:
-    if f.keys() & {"yes1", "yes2", "sides"}:
+    if f.keys() & {"yes1", "yes2", "sides"} or ("width" in f and f.keys() & {"low", "high"}):
         raise problem(Cause.BAD_PLAN)
     low, high, alpha = f.get("low", 0.0), f.get("high"), f["alpha"]
     if "low" not in f:

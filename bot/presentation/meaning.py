@@ -12,6 +12,8 @@ _STRICT_TARGET = 0.8
 
 def meaning(report: Report, t: Voice) -> str:
     value = report.headline.value
+    if value is None and report.design is Design.MEASUREMENTS:
+        return t("The items do not differ from each other, so the coefficient is undefined.")
     if value is None:
         return t(
             "Every rating is the same, so chance alone explains the agreement and the coefficient "

@@ -6,6 +6,7 @@ import kappa
 from bot.analysis import Design, Report
 from bot.i18n import Voice, clip
 from bot.presentation import terms
+from bot.presentation.meaning import meaning
 from bot.presentation.sources import SCALE_SOURCES, SOURCES
 from bot.reply import Block, aside, example, text, title
 from kappa import priors
@@ -40,6 +41,8 @@ def write_up(reports: Sequence[Report], t: Voice) -> list[Block]:
 def _one(report: Report, t: Voice) -> list[str]:
     result, band = report.headline, report.band
     sentences = [_design(report, t), _coefficient(report, t)]
+    if band is None and report.design is Design.MEASUREMENTS:
+        return [*sentences, meaning(report, t)]
     if band is None:
         return [*sentences, t("All ratings were identical, so the coefficient is undefined.")]
     p = report.anova.test.p if report.design is Design.MEASUREMENTS else result.test.p
@@ -54,7 +57,10 @@ def _one(report: Report, t: Voice) -> list[str]:
     if report.design is not Design.MEASUREMENTS:
         share = t.percent(result.observed or 0, 1)
         sentences.append(t("Observed agreement was {share}.", share=share))
-    if "kappa_linear" in report.coefficients:
+    if "kappa_weighted" in report.coefficients:
+        figures = _estimate(report, "kappa_weighted", t)
+        sentences.append(t("With custom weights (Cohen, 1968), {figures}.", figures=figures))
+    elif "kappa_linear" in report.coefficients:
         linear, quadratic = (_estimate(report, f"kappa_{w}", t) for w in ("linear", "quadratic"))
         sentences.append(
             t(

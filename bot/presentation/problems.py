@@ -52,7 +52,7 @@ MESSAGES: dict[Cause, tuple[str, str]] = {
     Cause.NO_COMMON_IDS: (N_("I cannot match the raters' rows: they share no ids. Give each item the same id in every file."), ""),
     Cause.NOT_MEASUREMENTS: (N_("Measurements must be numbers, item by item, and “{name}” is not one."), ""),
     Cause.SEVERAL_CODES: (N_("Some cells hold several codes, such as “{name}”. Kappa needs one code per cell: give each code its own yes/no column, or count each combination as a category."), ""),
-    Cause.NO_COMMON_CATEGORY: (N_("The raters share no category: “{rater}” wrote {names}, against {others}. Which matches which? You can also reply with:"), 'merge="1>yes,2>no"'),
+    Cause.NO_COMMON_CATEGORY: (N_("The raters share no category: “{rater}” wrote {names}, against {others}. Which matches which? You can also reply with:"), ""),
     Cause.WHICH_LAYOUT: (N_("This can be read in more than one way. What does it hold?"), ""),
     Cause.WHICH_COLUMNS: (N_("Which columns are the raters?"), ""),
     Cause.WHICH_SHEET: (N_("Which sheet or file holds the ratings?"), ""),

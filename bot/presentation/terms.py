@@ -85,6 +85,8 @@ def label_line(value: float, scale: str, t: Voice) -> str:
 
 def interval_places(interval: kappa.Interval) -> int:
     """Two, or as many as it takes to tell the limits apart."""
+    if interval.low == -math.inf:
+        return 2
     differ = (p for p in range(2, 8) if len({kappa.rounded(limit, p) for limit in interval}) > 1)
     return next(differ, 2)
 

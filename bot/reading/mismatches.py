@@ -51,6 +51,7 @@ def require_common_category(
                 Cause.NO_COMMON_CATEGORY,
                 *(_matching(list(zip(own, to, strict=True)), names) for to in matchings),
                 Choice({"keep": f"#{own[0] + 1}"}),
+                example=f'merge="{names[own[0]][:40]}>{names[others[0]][:40]}"',
                 rater=raters[at],
                 names=[names[code] for code in own],
                 others=[names[code] for code in others],

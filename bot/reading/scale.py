@@ -103,8 +103,7 @@ def scale_of(
 
 def are_measurements(used: Named, rated: Ints) -> bool:
     """Many different numbers that rarely match exactly."""
-    words = [key for key in used if cells.number(key) is None]
-    if len(used) <= 10 or not all(key[0].isdecimal() for key in words):
+    if len(used) <= 10 or not all(key[0].isdecimal() or key[0] == "-" for key in used):
         return False
     pairs = rated[(rated[:, :2] >= 0).all(axis=1), :2]
     matches = np.mean(pairs[:, 0] == pairs[:, 1]) if len(pairs) else 0
@@ -113,7 +112,8 @@ def are_measurements(used: Named, rated: Ints) -> bool:
         matches > 0.5 and len(used) <= MAX_CATEGORIES and not any("." in key for key in used)
     )
     # Numbers in mixed units count too, so that they are refused and not taken for categories.
-    return bool(is_fine and not are_codes and not (words and matches > 0.2))
+    are_codes |= matches > 0.2 and any(cells.number(key) is None for key in used)
+    return bool(is_fine and not are_codes)
 
 
 def used_in(codes: Ints) -> list[int]:

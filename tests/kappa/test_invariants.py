@@ -121,6 +121,9 @@ def test_own_weights_may_be_credits_or_penalties(table):
         lambda: kappa.mcnemar(np.eye(3)),
         lambda: kappa.size_for_test(0.4, 0.6, prevalence=1.5),
         lambda: kappa.interpret(None),
+        lambda: kappa.crosstab([1, 2], ["1", "2"]),
+        lambda: kappa.fleiss([{"a": 1, "b": 2}]),
+        lambda: kappa.compare(0.5, 0.6),
     ],
 )
 def test_bad_arguments_raise_typed_errors(call):

@@ -106,3 +106,13 @@ def test_a_kappa_that_the_margins_cannot_reach_has_no_sample_size():
 )  # fmt: skip
 def test_cut_points(value, scale, label):
     assert kappa.interpret(value, scale).label == label
+
+
+def test_an_iterator_loses_no_row():
+    assert kappa.fleiss(iter([[1, 2], [1, 1], [2, 2], [2, 2]])).value == approx(7 / 15)
+
+
+def test_an_icc_for_the_mean_never_exceeds_one():
+    assert kappa.icc([[1, 5], [5, 2], [2, 4], [4, 1], [3, 3]], "2k").value is None
+    low, high = kappa.icc([[1, 2], [3, 2], [2, 4], [4, 3]], "2k").interval()
+    assert low == -np.inf and high < 1

@@ -46,6 +46,7 @@ DATA = {
         ("15 2 3 / 1 3 2 / 0 1 3", "70.00%|0.4727|p < 0.001|Moderate"),
         ("po=.75 pe=.25", "0.6667"), ("po=.3 pe=.2", "0.1250|13%"), ("po=.8 pe=.51", "0.5918"),
         ("n=100 yes1=60 yes2=55 both=45", "0.4898|45  15|10  30"),
+        ("999 1 0 1000", "reached 99.9%"), ("level=continuous\nA: 1 2\nB: 2 1", "items do not differ"),
         ("1 1 1 100000", "99.99800%"), ("80 10 5 5", "kappa paradox"), ("3 17 14 6", "less than chance"), ("4 1 1 4", "label means little"),
         ("17 3 0 0", "same answer throughout|z and p are undefined"), ("25 0 0 0", "undefined|100.00%"),
         ("20 5 10 15", "below the usual targets|sharpen the instructions"),

@@ -1,0 +1,43 @@
+"""pandas objects, as a notebook would pass them."""
+
+import pandas as pd
+import pytest
+from pytest import approx
+
+import kappa
+
+FIRST, SECOND = pd.Series([1, 1, 2, 2, 1, 2, 1, 1]), pd.Series([1, 2, 2, 2, 1, 1, 1, 1])
+KAPPA = 7 / 15  # scikit-learn's 0.467
+
+
+def test_a_crosstab_is_matched_by_name_without_its_margins():
+    for table in (
+        pd.crosstab(FIRST, SECOND, margins=True),
+        pd.crosstab(FIRST, SECOND).astype("Int64")[[2, 1]],
+    ):
+        assert kappa.cohen(table).value == approx(KAPPA)
+    assert kappa.cohen(pd.crosstab(FIRST, SECOND + 2)).observed == 0
+
+
+def test_a_frame_without_row_names_is_read_by_position():
+    assert kappa.cohen(pd.DataFrame([[40, 10], [5, 45]], columns=[1, 2])).value == 0.7
+
+
+def test_a_crosstab_is_not_taken_for_ratings():
+    with pytest.raises(kappa.DataError):
+        kappa.gwet(pd.crosstab(FIRST, SECOND))
+
+
+def test_nullable_columns_and_frames():
+    frame = pd.DataFrame({"a": [*FIRST, None], "b": [*SECOND, 1]}).astype("Int64")
+    assert kappa.cohen(kappa.crosstab(frame.a, frame.b)).value == approx(KAPPA)
+    assert kappa.fleiss(frame).value == approx(KAPPA)
+
+
+def test_an_ordered_categorical_keeps_its_unused_level():
+    graded = pd.Categorical([1, 2, 4, 4, 1, None], [1, 2, 3, 4], ordered=True)
+    assert kappa.crosstab([1, 4, 4, 2, 2, 1], graded).categories == (1, 2, 3, 4)
+
+
+def test_counts_take_their_categories_from_the_columns():
+    assert kappa.Counts(pd.DataFrame([[2, 1, 0]], columns=[1, 2, 10])).categories == (1, 2, 10)
