@@ -11,7 +11,17 @@ from bot.reading.dataset import Offer, Reading, Remark, note
 from bot.reading.frame import Frame, frame_of
 from bot.reading.grid import Grid
 from bot.reading.headers import Role
-from bot.reading.layouts import attributes, counts, joined, long, packed, rows, table, wide
+from bot.reading.layouts import (
+    attributes,
+    counts,
+    joined,
+    long,
+    packed,
+    rows,
+    separate_key,
+    table,
+    wide,
+)
 
 READERS: Sequence[tuple[str, Callable[[Frame, Options], Iterable[Offer]]]] = (
     ("columns", wide.offers),
@@ -72,7 +82,8 @@ def _entries(
         for layout, offers in READERS if frame else ():
             assert frame is not None
             gather(layout, offers(frame, options), at, frame)
-    gather("joined", joined.offers(list(filter(None, frames.values())), options), None, None)
+    for spanning in (joined.offers, separate_key.offers):
+        gather("joined", spanning(list(filter(None, frames.values())), options), None, None)
     if refusals and not entries:
         raise refusals[0]
     is_forced = options.layout or options.raters

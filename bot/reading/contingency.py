@@ -51,7 +51,8 @@ def _aligned(
         return rows or columns, rows or columns
     odd_rows = [name for name in rows if cells.position(name, columns) is None]
     odd_columns = [name for name in columns if cells.position(name, rows) is None]
-    if not (is_square and odd_rows) or options.keep:
+    are_steps = share_names(rows, columns) and all(map(str.isdecimal, odd_rows + odd_columns))
+    if not (is_square and odd_rows) or options.keep or are_steps:
         return rows, columns
     if options.layout != "table":
         no = Choice({"keep": "#1"} if share_names(rows, columns) else {"layout": "columns"})

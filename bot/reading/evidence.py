@@ -47,7 +47,7 @@ def agreement_with(column: Column, others: Sequence[Column]) -> float:
 
 def support(value: float) -> float:
     """From 0 for chance agreement to 1 for agreement that only raters show."""
-    return min(1.0, max(0.0, value / _CLEAR_AGREEMENT))
+    return math.pow(min(1.0, max(0.0, value / _CLEAR_AGREEMENT)), 1.5)
 
 
 def pooled_uses(columns: Iterable[Column]) -> Counter[int]:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
-from itertools import accumulate
+from itertools import accumulate, count
 
 import numpy as np
 
@@ -144,8 +144,9 @@ def _is_id_name(name: str) -> bool:
 def _distinct(names: Sequence[str]) -> list[str]:
     """Number the unnamed and the namesakes."""
     uses = Counter(names)
+    turns = {name: count(1) for name in uses}
     return [
-        name if name and uses[name] == 1 else f"{name} {index}".strip()
+        str(index) if not name else name if uses[name] == 1 else f"{name} {next(turns[name])}"
         for index, name in enumerate(names, 1)
     ]
 

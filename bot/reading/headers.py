@@ -32,7 +32,7 @@ _WORDS = {
     Role.RATER: """rater coder reviewer annotator judge observer reader grader marker scorer
         screener assessor evaluator examiner expert worker labeler labeller doctor dr radiologist
         pathologist nurse clinician physician listener respondent user username interviewer auditor
-        inspector appraiser operator referee abstractor extractor tagger turker annot obs rev
+        inspector appraiser operator referee abstractor extractor tagger turker annot obs
         evaluador evaluadora codificador revisor revisora observador juez anotador lector corrector
         experto avaliador avaliadora juiz corretor leitor examinador evaluateur evaluatrice codeur
         juge observateur lecteur correcteur annotateur relecteur examinateur valutatore giudice
@@ -60,14 +60,15 @@ _WORDS = {
     Role.COUNT: """count n freq frequency weight wt frecuencia recuento frequencia contagem effectif
         frequence frequenza conteggio anzahl haufigkeit частота количество""",
     Role.TOTAL: """total sum all σ tot suma soma totais totaux somme totale somma summe gesamt
-        insgesamt итого всего сумма""",
+        insgesamt summa итого всего сумма""",
     Role.SUMMARY: """mean average avg median sd stdev kappa κ percent percentage media promedio
         moyenne mittelwert durchschnitt среднее каппа""",
     Role.KEY: """key correct solution gabarito chave clave solucion correcta correta corrige cle
         chiave soluzione corretta losung musterlosung schlussel ключ эталон правильный""",
     Role.FINAL: """consensus final majority adjudicated adjudication adjudicator resolved resolution
         reconciled agreed gold truth reference tiebreak tiebreaker arbiter aggregate aggregated
-        consenso mayoria maioria majorite finale definitivo definitiva maggioranza konsens mehrheit
+        consenso mayoria maioria majorite finale definitivo definitiva maggioranza konsens konsensus
+        mehrheit
         endgultig консенсус итог итоговая итоговое итоговый""",
     Role.FLAG: """agree agreement match conflict disagree disagreement discrepancy diff difference
         same concordant discordant acuerdo coincide acordo concordancia accord accordo concordanza
@@ -130,7 +131,7 @@ def role(name: str) -> Role:
             : 1 + 2 * (len(word) > 3)
         ]
         found |= next((index[form] for form in singulars if form in index), Role.NONE)
-    if len(tokens) == 2 and tokens[0] in ("r", "ann") and tokens[1].isdecimal():
+    if len(tokens) == 2 and tokens[0] in ("r", "ann", "rev") and tokens[1].isdecimal():
         found |= Role.RATER
     if "id" in tokens:
         found = found & ~Role.NOTE | Role.IDENTIFIER

@@ -160,7 +160,13 @@ def last_data_row(rows: Sequence[Row], expected: Expectations, numbers: Sequence
         is_summary = (
             (is_worded and (has_figures or _filled(row) == 1) and headers.stem(first) is None)
             or (verdict.odd_id and verdict.misfits > 0 and (has_figures or not verdict.fits))
-            or (verdict.odd_id and is_apart and bool(row[0]) and not _is_numbered(first))
+            or (
+                verdict.odd_id
+                and (is_apart or has_figures)
+                and bool(row[0])
+                and not _is_numbered(first)
+            )
+            or (verdict.misfits > 0 and _adds_up(row, rows[: end - 1]))
             or (_filled(row) == 1 and not verdict.fits)
             or (is_apart and not verdict.fits)
             or (has_figures and verdict.misfits >= 2 and not verdict.fits)
@@ -169,6 +175,16 @@ def last_data_row(rows: Sequence[Row], expected: Expectations, numbers: Sequence
             break
         end -= 1
     return end
+
+
+def _adds_up(row: Row, above: Sequence[Row]) -> bool:
+    """Whether it holds the sum of a column."""
+    for at, key in enumerate(row[:20]):
+        if total := cells.number(key):
+            values = [value for other in above if (value := cells.number(other[at]))]
+            if len(values) > 3 and sum(values) == total:
+                return True
+    return False
 
 
 def _is_numbered(key: str) -> bool:

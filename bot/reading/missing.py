@@ -8,7 +8,17 @@ from bot.reading.spellings import BLANK, Spellings
 from kappa import Ratings
 from kappa.arrays import Ints
 
-_DOUBTFUL_WORDS = ("none", "?", "??")
+_DOUBTFUL_WORDS = (
+    "none",
+    "?",
+    "??",
+    "skipped",
+    "fehlt",
+    "manquant",
+    "mancante",
+    "faltante",
+    "пропуск",
+)
 _HIGH_SENTINELS = ("99", "999", "9999", "88", "888", "77", "98")
 _SENTINELS = ("9", *_HIGH_SENTINELS, "-1", "-9", "-99", "-999")
 # A mark is a real category in this company.
@@ -42,6 +52,8 @@ def missing_marks(
             return True if len(values) == len(rest) - 1 > 1 else None
         if key in values:
             is_odd = key in _SENTINELS and not options.level and _stands_apart(key, values)
+            if is_odd and values[key] <= -99:
+                return True
         else:  # a word among measurements
             is_odd = len(values) > max(20, 0.8 * len(rest)) and options.level in (
                 None,

@@ -10,7 +10,7 @@ import kappa
 from bot.limits import MAX_TOTAL
 from bot.options import Options
 from bot.problems import Cause, problem
-from bot.reading import cells, evidence, orders
+from bot.reading import cells, orders
 from bot.reading.column import Column
 from bot.reading.dataset import Dataset, Draft, Offer, Remark, note
 from bot.reading.frame import Frame
@@ -21,9 +21,9 @@ def offers(frame: Frame, options: Options) -> Iterator[Offer]:
     if options.raters:
         return
     everything = [c for c in frame.columns if c.size and c.is_numeric and not c.is_serial]
-    numeric = [c for c in everything if not c.role & (Role.TOTAL | Role.BACKGROUND | Role.FINAL)]
+    numeric = [c for c in everything if not c.role & (Role.TOTAL | Role.FINAL)]
     # A stray number or a total may stand at either end.
-    blocks = [numeric[left : len(numeric) - right] for left, right in product(range(3), repeat=2)]
+    blocks = [numeric[left : len(numeric) - right] for left, right in product(range(4), range(3))]
     scored = [(_score(block, everything), block) for block in blocks if len(block) > 1]
     if scored:
         score, block = max(scored, key=lambda pair: pair[0])
@@ -49,7 +49,7 @@ def _score(block: Sequence[Column], numeric: Sequence[Column]) -> float:
     has_zeros = np.mean(matrix == 0) > 0.1
     if is_constant:
         score = 4.0 if rows >= 5 and (has_zeros or totals[0] > 3) else 1.2
-    elif is_whole and has_total and has_zeros and evidence.agreement(block) < 0.05:
+    elif is_whole and has_total and has_zeros and _compete(matrix):
         score = 4.0 if matrix.max() > 2 and totals.min() > 1 else 0.0
     elif is_whole and are_categories and not block[0].name.isdecimal():
         score = 3.5
@@ -58,6 +58,11 @@ def _score(block: Sequence[Column], numeric: Sequence[Column]) -> float:
     else:
         return 0.0
     return score - 4 * any(column.names_a_rater for column in block)
+
+
+def _compete(matrix: np.ndarray) -> bool:
+    """Raters' scores rise and fall together, and votes do not."""
+    return bool(matrix.sum(axis=0).var() < 1.1 * matrix.var(axis=1).sum())
 
 
 def _build(frame: Frame, block: Sequence[Column]) -> Draft:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import combinations, islice
+from itertools import combinations, islice, product
 
 import numpy as np
 
@@ -36,7 +36,7 @@ def sift(cluster: Sequence[Column]) -> Sifted:
         return Sifted(
             [c for c in columns if evidence.overlap(c.uses, key.uses)[1] > 0.3] or columns, [], key
         )
-    core = _core(columns)
+    core = _core(columns) or _flagged_pair(columns, cluster)
     suspects = [c for c in columns if c not in core] if core or len(columns) <= _CROWD else []
     raters = list(columns)
     designed = evidence.designed(columns)
@@ -83,10 +83,22 @@ def _core(columns: Sequence[Column]) -> list[Column]:
     return series
 
 
+def _flagged_pair(columns: Sequence[Column], cluster: Sequence[Column]) -> list[Column]:
+    """The two whose agreement another column records."""
+    flags = [column for column in cluster[-3:] if column.distinct == 2 and column.size > 20]
+    for pair, flag in product(combinations(columns[:_CROWD], 2), flags):
+        matches = pair[0].codes == pair[1].codes
+        if flag.index > pair[1].index and _mirrors(flag.codes, matches):
+            return list(pair)
+    return []
+
+
 def _is_rater(column: Column, rest: Sequence[Column], stands_out: bool) -> bool | None:
     """None where the contents leave it open."""
     own, theirs = evidence.agreement_with(column, rest), evidence.agreement(rest)
     noise = 1.5 / np.sqrt(column.size)
+    if not stands_out and len(rest) > 2:  # Other decoys would dilute the raters' agreement.
+        theirs = max(theirs, max(map(evidence.agreement, combinations(rest, 2))) - noise)
     shared, _ = evidence.overlap(column.uses, evidence.pooled_uses(rest))
     is_alien = not rest[0].is_measurement and (shared < 0.5 or column.distinct == 1)
     if is_alien and (stands_out or (own < noise < theirs and column.size > _ENOUGH_ROWS)):

@@ -8,7 +8,7 @@ import numpy as np
 
 from bot.options import Options
 from bot.problems import Cause, problem
-from bot.reading import cells, evidence, headers
+from bot.reading import cells, evidence
 from bot.reading.column import Column, Vocabulary, identify
 from bot.reading.dataset import Draft, Offer, Remark, note
 from bot.reading.frame import Frame
@@ -52,14 +52,17 @@ def offers(frames: Sequence[Frame], options: Options) -> Iterator[Offer]:
 
 
 def _alike(frames: Sequence[Frame]) -> list[Frame]:
-    """The most frames that share a shape, without a codebook or a consensus sheet."""
-    frames = [f for f in frames if not headers.role(f.grid.name) & Role.FINAL] or frames
+    """The most frames that share a shape, which a codebook does not."""
 
     def resemble(first: Frame, second: Frame) -> bool:
         shared = set(map(cells.key, first.names)) & set(map(cells.key, second.names))
         widths = len(first.columns), len(second.columns)
         is_as_wide = widths[0] == widths[1] and (len(shared) >= widths[0] / 2 or len(frames) == 2)
-        return is_as_wide or len(shared) > min(widths) / 2
+        ids = [set(frame.columns[0].examples) for frame in (first, second)]
+        shares_ids = (
+            len(ids[0] & ids[1]) > max(5, len(ids[0]) / 2) and abs(widths[0] - widths[1]) < 3
+        )
+        return is_as_wide or shares_ids or len(shared) > min(widths) / 2
 
     groups = [[other for other in frames if resemble(frame, other)] for frame in frames]
     return max(groups, key=len, default=[])
@@ -99,7 +102,13 @@ def _id_columns(matched: Sequence[Matched], options: Options) -> Matched | None:
         counts_rows = all((np.diff(column.numbers) >= 0).all() for column in columns)
         return bool(shared > 0.3), not counts_rows, round(shared, 1), not columns[0].is_prose
 
-    return max((m for m in matched if all(map(is_id, m))), key=merit, default=None)
+    def is_same_numbers(columns: Matched) -> bool:
+        """Raters' own measurements would not make up nearly the same set."""
+        are_distinct = all(c.is_count and c.is_unique and c.size > 8 for c in columns)
+        return are_distinct and merit(columns)[2] >= 0.8
+
+    found = (m for m in matched if all(map(is_id, m)) or is_same_numbers(m))
+    return max(found, key=merit, default=None)
 
 
 def _items(frames: Sequence[Frame], ids: Matched | None) -> np.ndarray:

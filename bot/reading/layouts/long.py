@@ -139,7 +139,9 @@ def _labels(frame: Frame, keys: _Keys, units: Ints, options: Options) -> tuple[l
     worded = [c for c in agreement if c.role & Role.LABEL and not c.role & Role.ITEM]
     if worded:
         labels = [c for c in worded if c in varying] or worded
-        labels += [c for c in varying if c not in worded and agreement[c] > 0.3]
+        labels += [
+            c for c in varying if c not in worded and agreement[c] > 0.3 and not c.role & Role.ITEM
+        ]
     else:
         best = max((agreement[c] for c in varying), default=0)
         labels = [c for c in varying if not c.is_measurement or agreement[c] >= min(best, 0.3)]
@@ -199,7 +201,7 @@ def _score(keys: _Keys, labels: Sequence[Column], agreement: float) -> float:
 def _build(frame: Frame, keys: _Keys, labels: Sequence[Column], options: Options) -> Draft:
     raters, names = named_ids(keys.rater.cells) if keys.rater else (keys.item.ids, [])
     items, extra = keys.item.ids, keys.extra
-    if extra and not extra.role & Role.VARIABLE and (extra.is_numeric or extra.role & Role.ITEM):
+    if extra and _is_part_of_id(extra, keys.item):
         items, extra = combined(items, extra.ids), None
     telling = [c for c in frame.others([*keys.columns, *labels]) if _follows(c, keys.item)][:2]
     shown = [c for c in keys.columns if c not in (keys.rater, extra)] + telling
@@ -223,6 +225,15 @@ def _build(frame: Frame, keys: _Keys, labels: Sequence[Column], options: Options
     layout = note(Remark.LONG, name=keys.item.name, names=[label.name for label in labels])
     notes = [layout, *results[0][1], *frame.ignored([*keys.columns, *labels, *telling])]
     return Draft([panel for panel, _ in results], notes, names)
+
+
+def _is_part_of_id(extra: Column, item: Column) -> bool:
+    """As a document is beside its sentence numbers."""
+    is_numbered = all(headers.stem(key) is not None for key in extra.examples)
+    is_outer = is_numbered and extra.index < item.index
+    return not extra.role & Role.VARIABLE and bool(
+        extra.is_numeric or extra.role & Role.ITEM or is_outer
+    )
 
 
 def _follows(column: Column, item: Column) -> bool:

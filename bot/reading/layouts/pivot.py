@@ -8,10 +8,11 @@ import numpy as np
 from bot.limits import MAX_CELLS, MAX_COLUMNS
 from bot.options import Options
 from bot.problems import Cause, Choice, problem
-from bot.reading import cells
+from bot.reading import cells, headers
 from bot.reading.column import Vocabulary, identify
 from bot.reading.dataset import Note, Panel, Remark, note
 from bot.reading.grid import Cells
+from bot.reading.headers import Role
 from kappa.arrays import Flags, Ints
 
 
@@ -51,7 +52,8 @@ def pivot(
     entries: Entries, labels: Cells, options: Options, name: str | None = None
 ) -> tuple[Panel, list[Note]]:
     names = entries.rater_names
-    chosen = cells.positions(options.raters, names) or list(range(len(names)))
+    chosen = cells.positions(options.raters, names) or _without_consensus(names)
+    unused = [names[at] for at in sorted(set(range(len(names))) - set(chosen))]
     is_blank = np.array([not text.strip() for text in labels.texts])[labels.codes]
     is_used, repeated = (entries.items >= 0) & ~is_blank, 0
     rows: Ints = np.flatnonzero(is_used & np.isin(entries.raters, chosen) if names else is_used)
@@ -70,7 +72,17 @@ def pivot(
         name,
         lambda: [(title, column.take(rows[first])) for title, column in entries.describe()],
     )
-    return panel, [note(Remark.DUPLICATES, count=repeated)] if repeated else []
+    notes = [note(Remark.DUPLICATES, count=repeated)] if repeated else []
+    return panel, notes + ([note(Remark.IGNORED, names=unused)] if unused else [])
+
+
+def _without_consensus(names: Sequence[str]) -> list[int]:
+    raters = [
+        at
+        for at, name in enumerate(names)
+        if headers.role(name) & (Role.FINAL | Role.KEY) != Role.FINAL
+    ]
+    return raters if len(raters) > 1 else list(range(len(names)))
 
 
 def _without_duplicates(

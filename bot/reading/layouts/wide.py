@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import permutations
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from bot.reading.frame import Frame
 from bot.reading.grid import Cells
 from bot.reading.headers import Role
 from bot.reading.layouts.decoys import Sifted, sift
+from bot.reading.layouts.pivot import named_ids
 from kappa.arrays import Ints
 
 CERTAIN = 9.0
@@ -51,6 +53,7 @@ def _score(sifted: Sifted) -> float:
         + 2 * all(column.names_a_rater for column in raters)
         + 0.5 * (len(evidence.largest_series(raters)) == len(raters))
         + 0.5 * (share(Role.LABEL) == 1)
+        + 2.0 * _lists_every_combination(raters)
         + 1.0 * (sifted.key is not None)
         - 2.5 * (share(Role.ASIDE) >= 0.5)
         - 0.8 * (share(Role.TIME | Role.BACKGROUND | Role.COUNT) >= 0.5)
@@ -58,6 +61,14 @@ def _score(sifted: Sifted) -> float:
         - 1.0 * bool(evidence.designed(raters))
         - 0.7 * (is_coded and not matches)
         - 1.5 * (is_coded and all(c.is_unique and c.size > 8 for c in raters))
+    )
+
+
+def _lists_every_combination(raters: Sequence[Column]) -> bool:
+    rows, k = len(raters[0].codes), len(evidence.pooled_uses(raters))
+    return (
+        rows >= max(8, 0.75 * k ** min(len(raters), 20))
+        and evidence.combinations_used(raters) == rows
     )
 
 
@@ -94,7 +105,38 @@ def _build(frame: Frame, sifted: Sifted, options: Options) -> Draft:
         *frame.ignored(used),
     ]
     panels = against_key((key.name, key.cells), panel, describe) if key else [panel]
+    if not (key or count) and (variable := _variable_column(frame, raters)):
+        which, variables = named_ids(variable.cells)
+        panels = [
+            _part(panel, name, np.flatnonzero(which == at)) for at, name in enumerate(variables)
+        ]
+        notes = [each for each in notes if each.remark is not Remark.IGNORED] + frame.ignored(
+            [*used, variable]
+        )
     return Draft(panels, notes, frame.names, has_key=key is not None)
+
+
+def _variable_column(frame: Frame, raters: Sequence[Column]) -> Column | None:
+    """Each item may have a row for each thing that was rated."""
+    others = [c for c in frame.others(raters) if c.size == frame.sampled and not c.is_unique]
+    for variable, item in permutations(others[:6] if frame.is_whole else (), 2):
+        is_grid = (
+            variable.distinct > 1 and evidence.combinations_used([variable, item]) == item.size
+        )
+        if is_grid and variable.distinct < item.distinct <= item.size / 1.5:
+            used = [set(raters[0].codes[variable.codes == code]) for code in variable.uses]
+            if variable.role & Role.VARIABLE or (
+                not set.intersection(*used) and min(map(len, used)) > 1 and item.distinct >= 10
+            ):
+                return variable
+    return None
+
+
+def _part(panel: Panel, name: str, rows: Ints) -> Panel:
+    def describe() -> list[tuple[str, Cells]]:
+        return [(title, column.take(rows)) for title, column in panel.describe()]
+
+    return Panel(panel.raters, [column.take(rows) for column in panel.columns], name, describe)
 
 
 def _is_it_a_rater(sifted: Sifted) -> Exception:
@@ -136,9 +178,8 @@ def _count_column(frame: Frame, raters: Sequence[Column], options: Options) -> C
     is_called_count = bool(count.role & (Role.COUNT | Role.TOTAL))
     combinations = evidence.combinations_used(raters)
     is_listed_once = combinations == frame.sampled
-    has_items = any(
-        c.is_unique and not (c.is_serial and c.index == 0) for c in others if c != count
-    )
+    names = [c for c in others if c is not count and (not c.is_numeric or c.role & Role.ITEM)]
+    has_items = any(c.is_unique and not (c.is_serial and c.index == 0) for c in names)
     has_items |= not is_listed_once and any(c.is_serial for c in others if c is not count)
     is_full = combinations >= 0.75 * len(evidence.pooled_uses(raters)) ** len(raters)
     if is_listed_once and not has_items and (is_called_count or is_full):

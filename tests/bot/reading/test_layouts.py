@@ -419,6 +419,46 @@ def a_pivot_table(rows, _):
     )
 
 
+@layout(categories=["oui", "non"], items=70)
+def two_unknown_decoys_and_a_flag(rows, chance):
+    header = "réf,PDF obtenu,Doublon,Camille,Hugo,Accord"
+    return table(
+        header,
+        rows,
+        lambda n, r: [n, *chance.choices(["oui", "non"], k=2), *r, ["non", "oui"][r[0] == r[1]]],
+    )
+
+
+@layout()
+def long_with_the_consensus_as_a_coder(rows, _):
+    body = [
+        [n, *each]
+        for n, row in enumerate(rows)
+        for each in zip(["Ann", "Bo", "Consensus"], [*row, row[0]], strict=True)
+    ]
+    return as_csv([["rev_id", "coder", "code"], *body])
+
+
+@layout()
+def shuffled_files_with_a_row_number_and_numeric_ids(rows, chance):
+    orders = (chance.sample(range(len(rows)), len(rows)) for _ in range(2))
+    return tuple(
+        as_csv(
+            [
+                ["", "dokument", "ocena"],
+                *([place, 5100 + 3 * n, rows[n][at]] for place, n in enumerate(order)),
+            ]
+        )
+        for at, order in enumerate(orders)
+    )
+
+
+@layout(items=300)
+def counts_beside_their_shares_and_a_sum(rows, _):
+    body = [[*pair, n, n / 3] for pair, n in sorted(Counter(map(tuple, rows)).items())]
+    return as_csv([["Läkare 1", "Läkare 2", "Antal", "Andel"], *body, ["Yhteensä", "", 300, 100]])
+
+
 @layout(raters=3)
 def a_list_in_each_cell(rows, _):
     return table("id,labels", rows, lambda n, r: [n, str(r)])
@@ -495,6 +535,15 @@ def side_by_side(*header_rows):
     [
         [side_by_side("id,hinta_Ana,hinta_Rui,aika_Ana,aika_Rui,laatu_Ana,laatu_Rui")],
         [side_by_side("id,R1 hinta,R2 hinta,R1 aika,R2 aika,R1 laatu,R2 laatu")],
+        [
+            as_csv(
+                [
+                    ["id", "criterion", "Ana", "Rui"],
+                    *([n, name, *rows[n]] for n in range(30) for name, rows in CODES.items()),
+                ]
+            )
+        ],
+        [side_by_side("id,hinta,hinta,aika,aika,laatu,laatu")],
         [side_by_side("id,hinta1,hinta2,aika1,aika2,laatu1,laatu2")],
         [side_by_side("id,hinta (A),hinta (B),aika (A),aika (B),laatu (A),laatu (B)")],
         [side_by_side("id,hinta,,aika,,laatu,", ",Ana,Rui,Ana,Rui,Ana,Rui")],
@@ -658,3 +707,16 @@ def test_three_decimals_beside_a_whole_number_are_no_thousands():
 def test_a_few_measurements_with_gaps_are_neither_a_table_nor_a_summary(rows):
     [found] = ask("level=continuous", wide(rows)).figures
     assert found["n"] == sum("" not in row for row in rows)
+
+
+def test_an_answer_key_in_a_file_of_its_own():
+    rows = study(12, 3, list("ABCD"))
+    key = as_csv(
+        [["question", "answer"], *([n, row[0]] for n, row in reversed(list(enumerate(rows, 1))))]
+    )
+    found = ask(
+        "", ("answer_key.csv", key), wide([row[1:] for row in rows], "question,Ana,Rui")
+    ).figures
+    assert [each["stats"]["score"] for each in found] == [
+        sum(r[0] == r[at] for r in rows) for at in (1, 2)
+    ]
