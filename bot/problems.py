@@ -51,6 +51,7 @@ class Cause(Enum):
     WHICH_ORDER = auto()
     IS_RATER = auto()
     IS_HEADER = auto()
+    ARE_NAMES = auto()
     IS_WEIGHT = auto()
     IS_MISSING = auto()
     SAME_ORDER = auto()

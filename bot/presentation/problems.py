@@ -59,6 +59,7 @@ MESSAGES: dict[Cause, tuple[str, str]] = {
     Cause.WHICH_ORDER: (N_("I need the order of the categories before I weight them: {names}."), ""),
     Cause.IS_RATER: (N_("Should this count as a rater: {names}?"), ""),
     Cause.IS_HEADER: (N_("Is the first row ({names}) a header?"), ""),
+    Cause.ARE_NAMES: (N_("Are these the raters' names: {names}?"), ""),
     Cause.IS_WEIGHT: (N_("Does “{name}” say how many items each row stands for?"), ""),
     Cause.IS_MISSING: (N_("Does “{name}” mean that the item was not rated?"), ""),
     Cause.SAME_ORDER: (N_("The rows ({names}) and the columns ({others}) have different names. Are they the same categories, in the same order?"), ""),
@@ -92,7 +93,6 @@ _ANSWERS = {
     "key": N_("It is the answer key"),
     "keep": N_("They are all different"),
 } | LAYOUTS
-_YES_OR_NO = (Cause.IS_RATER, Cause.IS_HEADER, Cause.IS_WEIGHT, Cause.IS_MISSING, Cause.SAME_ORDER, Cause.REJECTED_WORK)  # fmt: skip
 _LIMITS = {
     "megabytes": limits.MAX_FILE_BYTES // 2**20,
     "files": limits.MAX_FILES,
@@ -124,7 +124,7 @@ def _buttons(problem: Problem, t: Voice, keys: Keys) -> list[list[Button]]:
 
 
 def _label(cause: Cause, choice: Choice, t: Voice) -> str:
-    if cause in _YES_OR_NO and choice.label:
+    if cause is not Cause.WHICH_SHEET and choice.label in ("yes", "no"):
         return t("Yes") if choice.label == "yes" else t("No")
     [(name, value)] = choice.options.items()
     return clip(choice.label, 60) or t(_ANSWERS[name if name in _ANSWERS else value])

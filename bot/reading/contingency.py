@@ -94,6 +94,8 @@ def _without_totals(block: Block, options: Options) -> tuple[Block, list[Note]]:
     ]
     if named == [True, True] and not values[-1, -1]:  # The grand total is often left blank.
         adds_up = [np.array_equal(s[:-1, :-1].sum(axis=0), s[-1, :-1]) for s in (values, values.T)]
+    if options.totals == "yes" and not any(named):
+        named = [True, True]
     if any(is_named and not adds for is_named, adds in zip(named, adds_up, strict=True)):
         raise problem(Cause.WRONG_TOTALS)
     extra = [len(values) == len(values.T) + 1, len(values.T) == len(values) + 1]

@@ -46,14 +46,15 @@ class Expectations:
         has_ids = ids.is_patterned and ids.is_id and ids.size >= self._height - TOP_ROWS // 8
         for key, habit in zip(row, self._columns, strict=True):
             recurs = self._everywhere[key] > own[key] * copies
+            if key and key in cells.MISSING_MARKS and not (habit is ids and has_ids):
+                continue
             if habit.is_patterned:
                 if key or (habit is ids and has_ids):
-                    fit = _shape(key) == habit.shape or (bool(key) and key in cells.MISSING_MARKS)
+                    fit = _shape(key) == habit.shape
                     fits += fit
                     odd_id |= not fit
             elif key and habit.is_categorical:
-                fit = recurs or key in cells.MISSING_MARKS
-                fit |= habit.shape == _shape(key) == "9" and habit.is_near(key)
+                fit = recurs or (habit.shape == _shape(key) == "9" and habit.is_near(key))
                 fits, misfits = fits + fit, misfits + (not fit)
             elif key and recurs:
                 fits += 1

@@ -122,23 +122,35 @@ def _named_lines(names: list[str], rows: Rows, options: Options) -> Reading:
 
 def _bare_ratings(rows: Rows, options: Options) -> Reading:
     height, width = len(rows), len(rows[0])
+    grid = ListGrid("", rows)
+    if _are_numbers(rows):
+        options = replace(options, header=options.header or "no")
+    frame = frame_of(grid, options)
+    has_header = frame is not None and frame.has_header and height > 2
     if options.layout == "rows" or (options.layout is None and height <= width):
-        columns = list(zip(*rows, strict=True))
-        frame = frame_of(ListGrid("", columns), options)
-        if frame and frame.has_header and not _are_numbers([columns[0]]) and width > 3:
-            return _raters(list(columns[0]), [row[1:] for row in rows], options, "rows")
-        beside = frame_of(ListGrid("", rows), options)
-        if options.layout or not (beside and beside.has_header) or _are_numbers(rows) or height < 3:
+        if (options.layout or not has_header) and _starts_with_names(rows, options):
+            return _raters([row[0] for row in rows], [row[1:] for row in rows], options, "rows")
+        if options.layout or not has_header:
             return _raters([str(line + 1) for line in range(height)], rows, options, "rows")
-    frame = frame_of(ListGrid("", rows), options)
-    if (frame and frame.has_header and not _are_numbers(rows)) or options.layout not in (
-        None,
-        "columns",
-    ):
-        return read_grids([ListGrid("", rows)], options)
-    if options.layout is None and height < max(_TALL, 2 * width):
+    if has_header or options.layout:
+        return read_grids([grid], options)
+    if height < max(_TALL, 2 * width):
         raise problem(Cause.WHICH_LAYOUT, Choice({"layout": "rows"}), Choice({"layout": "columns"}))
-    return read_grids([ListGrid("", rows)], replace(options, layout="columns"))
+    return read_grids([grid], replace(options, layout="columns"))
+
+
+def _starts_with_names(rows: Rows, options: Options) -> bool:
+    """A first word that never returns is a rater's name, or else a rare label."""
+    if options.header:
+        return options.header == "yes"
+    first, rest = [row[0] for row in rows], [word for row in rows for word in row[1:]]
+    keys = set(map(cells.key, first))
+    if len(keys) < len(rows) or keys & {*map(cells.key, rest), *cells.MISSING_MARKS}:
+        return False
+    if all(word[:1].isupper() for word in first) and not any(word[:1].isupper() for word in rest):
+        return True
+    choices = Choice({"header": "yes"}, "yes"), Choice({"header": "no"}, "no")
+    raise problem(Cause.ARE_NAMES, *choices, names=first)
 
 
 def _raters(names: list[str], rows: Rows, options: Options, layout: str) -> Reading:

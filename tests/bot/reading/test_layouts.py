@@ -459,6 +459,17 @@ def counts_beside_their_shares_and_a_sum(rows, _):
     return as_csv([["Läkare 1", "Läkare 2", "Antal", "Andel"], *body, ["Yhteensä", "", 300, 100]])
 
 
+@layout(categories=list("123"))
+def a_row_of_units_under_the_header(rows, _):
+    return as_csv(
+        [
+            ["id", "coder1", "coder2"],
+            ["-", "pts", "pts"],
+            *([n + 1, *r] for n, r in enumerate(rows)),
+        ]
+    )
+
+
 @layout(raters=3)
 def a_list_in_each_cell(rows, _):
     return table("id,labels", rows, lambda n, r: [n, str(r)])

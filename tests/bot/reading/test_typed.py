@@ -30,6 +30,7 @@ def test_one_table_in_many_spellings(text):
     [
         "40 10 50\n5 45 50\n45 55 100",
         "40 10 50\n5 45 50",
+        "40 10 50\n5 45 50\n45 55",
         "y n total\ny 40 10 50\nn 5 45 50\ntotal 45 55 100",
     ],
 )
@@ -61,7 +62,7 @@ def test_a_line_per_rater(text, lines):
         ("40 10 5", "I found 3"), ("40 10 5 45 3", "I found 5"), ("40 −10 5 45", "negative"),
         ("40.5 10 5 45", "whole numbers"), ("1,5 2 3", "whole numbers"), ("1/2 3 4", "whole numbers"),
         ("0.4 0.1 0.05 0.45", "shares"), ("0 0 0 0", "zero"), ("1000000000000 1 1 1", "10¹²"),
-        ("40 10\n5", "same number"), ("A: y y n\nB: y n", "same number"), ("hello", "no counts"),
+        ("40 10\n5", "same number"), ("1 2 3\n4 5 6\n7 8", "totals do not match"), ("A: y y n\nB: y n", "same number"), ("hello", "no counts"),
         ("hello there\nmy friend", "no counts"), ("po=1.2 pe=.5", "between 0 and 1"), ("po=.8", "missing"),
         ("n=100 yes1=60 yes2=55 both=58", "negative"), ("n=100 yes1=60 yes2=55 agree=80", "79, 81"),
         ("y n total\ny 40 10 50\nn 5 45 50\ntotal 45 56 100", "totals do not match"),
@@ -83,3 +84,9 @@ def test_weights_of_ones_own():
 
 def test_a_square_of_three_digit_counts_has_no_thousands_marks():
     assert result("\n".join(["100 200 300 400"] * 4))["n"] == 4000
+
+
+def test_first_words_that_may_be_names_or_rare_labels_are_a_question():
+    text = "cat dog dog hen\nowl dog hen hen"
+    assert "names: cat, owl" in said(text)
+    assert [result(f"header={answer}\n{text}")["n"] for answer in ("yes", "no")] == [3, 4]
