@@ -41,6 +41,7 @@ class Column:
     codes: Ints  # of the sampled rows
     vocabulary: Vocabulary
     load: Callable[[], Cells]
+    is_initials: bool = False
 
     @cached_property
     def cells(self) -> Cells:
@@ -54,7 +55,7 @@ class Column:
 
     @cached_property
     def role(self) -> Role:
-        return headers.role(self.name) if self.is_named else Role.NONE
+        return headers.role(self.name) if self.is_named and not self.is_initials else Role.NONE
 
     @cached_property
     def stem(self) -> str | None:
@@ -122,6 +123,10 @@ class Column:
         is_run = np.ptp(values) < 1.2 * self.size and (self.size > 7 or self.index == 0)
         rises = self.index == 0 and self.size >= 5 and (np.diff(values) > 0).all()
         return bool(is_run or rises or (self.role & Role.ITEM and self.stem is None))
+
+    @property
+    def counts_rows(self) -> bool:
+        return self.is_serial and bool((np.diff(self.numbers[self.filled]) == 1).all())
 
     @cached_property
     def is_cyclic(self) -> bool:

@@ -10,7 +10,7 @@ from itertools import accumulate, count
 import numpy as np
 
 from bot.options import Options
-from bot.reading import cells, headers
+from bot.reading import cells, headers, lookalikes
 from bot.reading.column import Column, Vocabulary
 from bot.reading.dataset import Describe, Note, Remark, note
 from bot.reading.grid import Cells, Grid, Row
@@ -86,7 +86,7 @@ def frame_of(grid: Grid, options: Options, keeps_last_rows: bool = False) -> Fra
         for index, (j, sampled) in enumerate(zip(used, codes.reshape(len(used), -1), strict=True))
     ]  # fmt: skip
     notes = [note(Remark.SUMMARY_ROWS, count=len(rows) - end)] if end < len(rows) else []
-    return Frame(grid, columns, bool(names), is_whole, notes)
+    return Frame(grid, lookalikes.with_initials(columns), bool(names), is_whole, notes)
 
 
 def _body(rows: Sequence[Row], numbers: Sequence[int], options: Options) -> tuple[int, int]:

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from bot.options import Options
-from bot.reading import cells, evidence, headers
+from bot.reading import cells, evidence, headers, lookalikes
 from bot.reading.column import Column
 from bot.reading.dataset import Draft, Offer, Panel
 from bot.reading.frame import Frame
@@ -18,7 +18,10 @@ _LONGEST_RATER = 3  # words
 
 
 def offers(frame: Frame, options: Options) -> Iterator[Offer]:
-    columns = [c for c in frame.columns if c.is_named and c.size and not c.is_serial]
+    rated = set(lookalikes.candidates(frame.columns))
+    columns = [
+        c for c in frame.columns if c.is_named and c.size and (c in rated or not c.is_serial)
+    ]
     splits = [
         _paired(columns, length, from_end)
         for from_end in (True, False)
@@ -65,7 +68,7 @@ def _rated(groups: Groups) -> Groups:
 
     def is_rated(attribute: str, vocabulary: frozenset[int]) -> bool:
         columns, role = members[attribute], headers.role(attribute)
-        if not all(column.may_be_rated for column in columns):
+        if any(column.is_date or column.is_prose for column in columns):
             return False
         if alike[vocabulary] > 2 and len(vocabulary) <= 10:
             return True

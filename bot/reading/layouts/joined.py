@@ -99,15 +99,15 @@ def _id_columns(matched: Sequence[Matched], options: Options) -> Matched | None:
         ids = identify(_stacked(columns))
         shared = float(np.mean(np.bincount(ids[ids >= 0]) > 1))
         # A row counter is in the same order in every file, whatever the items' order.
-        counts_rows = all((np.diff(column.numbers) >= 0).all() for column in columns)
-        return bool(shared > 0.3), not counts_rows, round(shared, 1), not columns[0].is_prose
+        rises = all((np.diff(column.numbers) >= 0).all() for column in columns)
+        return bool(shared > 0.3), not rises, round(shared, 1), not columns[0].is_prose
 
     def is_same_numbers(columns: Matched) -> bool:
         """Raters' own measurements would not make up nearly the same set."""
         are_distinct = all(c.is_count and c.is_unique and c.size > 8 for c in columns)
         return are_distinct and merit(columns)[2] >= 0.8
 
-    found = (m for m in matched if all(map(is_id, m)) or is_same_numbers(m))
+    found = (m for m in matched if matched[1:] and (all(map(is_id, m)) or is_same_numbers(m)))
     return max(found, key=merit, default=None)
 
 
@@ -134,7 +134,10 @@ def _labels(
         is_about = (first.role & Role.TIME and first.distinct > 3) or (
             first.is_unique and not first.is_numeric and first.size > 8
         )
-        if is_aside or is_about or not first.may_be_rated or all(c.distinct < 2 for c in columns):
+        # Alone beside the ids, a serial column is ranks, or measurements in rising order.
+        is_alone = len(matched) == 1 and first.is_serial and not first.role & Role.ITEM
+        may_be_rated = first.may_be_rated or (is_alone and not all(c.counts_rows for c in columns))
+        if is_aside or is_about or not may_be_rated or all(c.distinct < 2 for c in columns):
             continue
         stacked = _stacked(columns)
         codes, vocabulary = Vocabulary.coding(stacked.texts)

@@ -9,7 +9,7 @@ import numpy as np
 from bot.limits import MAX_TOTAL
 from bot.options import Options
 from bot.problems import Cause, Choice, problem
-from bot.reading import cells, evidence
+from bot.reading import cells, evidence, lookalikes
 from bot.reading.column import Column
 from bot.reading.dataset import Describe, Draft, Offer, Panel, Remark, note
 from bot.reading.frame import Frame
@@ -27,7 +27,7 @@ def offers(frame: Frame, options: Options) -> Iterator[Offer]:
         chosen = [frame.columns[at] for at in cells.positions(options.raters, frame.names)]
         yield Offer("columns", CERTAIN, partial(_build, frame, Sifted(chosen, []), options))
         return
-    candidates = [column for column in frame.columns if column.may_be_rated]
+    candidates = lookalikes.candidates(frame.columns)
     groups = [group for group in evidence.clusters(candidates) if len(group) > 1]
     for sifted in map(sift, groups or _unlike_pair(frame, candidates)):
         indices = [column.index for column in sifted.raters]
@@ -89,6 +89,8 @@ def _build(frame: Frame, sifted: Sifted, options: Options) -> Draft:
         raters = [column for column in raters + sifted.doubtful if column is not key]
     elif sifted.doubtful:
         raise _is_it_a_rater(sifted)
+    elif not options.raters and (unsure := lookalikes.row_counters(raters)):
+        raise _is_it_a_rater(Sifted([c for c in raters if c not in unsure], unsure))
     _ask_about_header(frame, raters, options)
     empty = [c.name for c in frame.columns if not c.size and (c in raters or c.names_a_rater)]
     raters = [column for column in raters if column.size]

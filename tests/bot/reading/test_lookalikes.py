@@ -1,0 +1,75 @@
+"""Raters who look like bookkeeping stay raters, and bookkeeping stays out."""
+
+import random
+
+import pytest
+
+from tests.support.asking import as_csv, ask, plain_kappa, result, said, study
+
+CHANCE = random.Random(1)
+SORTED = [
+    [value, value + CHANCE.randint(-4, 4), value + CHANCE.randint(-4, 4)]
+    for value in sorted(CHANCE.sample(range(90, 180), 20))
+]
+RANKS = [
+    [2, 1, 3], [1, 2, 1], [4, 3, 2], [3, 5, 4], [5, 4, 6],
+    [7, 6, 5], [6, 8, 7], [8, 7, 9], [10, 9, 8], [9, 10, 10],
+]  # fmt: skip
+
+
+def consistency(rows):
+    """ICC(3,1) from the two-way analysis of variance."""
+    n, k, grand = len(rows), len(rows[0]), sum(map(sum, rows)) / (len(rows) * len(rows[0]))
+    between = k * sum((sum(row) / k - grand) ** 2 for row in rows)
+    raters = n * sum((sum(column) / n - grand) ** 2 for column in zip(*rows, strict=True))
+    error = (sum((x - grand) ** 2 for row in rows for x in row) - between - raters) / (k - 1)
+    return pytest.approx((between - error) / (between + (k - 1) * error))
+
+
+@pytest.mark.parametrize("header", [[], ["Ana", "Rui", "Eva"], ["bp1", "bp2", "bp3"]])
+@pytest.mark.parametrize("raters", [2, 3])
+@pytest.mark.parametrize("rows", [SORTED, RANKS])
+def test_sorted_measurements_and_ranks_are_no_row_numbers(header, raters, rows):
+    rows = [row[:raters] for row in rows]
+    assert result("level=continuous", as_csv([header[:raters], *rows]))["icc3"] == consistency(rows)
+
+
+def test_attributes_sorted_by_the_first_rater():
+    header = [f"{what}_{who}" for what in ("sbp", "dbp") for who in ("ana", "rui", "eva")]
+    rows = [[*high, *(x - 40 for x in low)] for high, low in zip(SORTED, SORTED[::-1], strict=True)]
+    found = ask("", as_csv([header, *rows])).figures
+    assert [each["stats"]["icc3"] for each in found] == [consistency(SORTED)] * 2
+
+
+def test_a_file_per_rater_of_ranks_or_of_bare_measurements():
+    ranks = [
+        as_csv([["wine", "place"], *zip("ABCDEFGHIJ", column, strict=True)])
+        for column in zip(*RANKS, strict=True)
+    ]
+    bare = [as_csv([["mmHg"], *zip(column)]) for column in zip(*SORTED, strict=True)]
+    assert result("level=continuous", *ranks)["icc3"] == consistency(RANKS)
+    assert result("", *bare)["icc3"] == consistency(SORTED)
+
+
+@pytest.mark.parametrize("rows", [sorted(RANKS), [[1, 1, 2], [2, 2, 2]]])
+def test_one_two_three_that_the_raters_follow_is_a_question(rows):
+    assert "count as a rater: Ana" in said("", as_csv([["Ana", "Rui", "Eva"], *rows]))
+
+
+def test_two_numberings_of_the_items_are_no_raters():
+    rows = study(30, 2, ["kissa", "koira"], skill=0.2)
+    body = [[n + 1, (n ^ 1) + 1, *row] for n, row in enumerate(rows)]
+    assert result("", as_csv([["rivi", "vuoro", "Ana", "Rui"], *body]))["raters"] == ["Ana", "Rui"]
+
+
+@pytest.mark.parametrize("names", ["AB SD JK", "IP AB", "AB ID JK", "J N K", "AB NO WT"])
+def test_initials_that_spell_a_header_word(names):
+    rows = study(40, len(names.split()), list("123"))
+    found = result("", as_csv([["#", *names.split()], *([n, *r] for n, r in enumerate(rows, 1))]))
+    assert found["raters"] == names.split()
+    assert found["kappa" if len(rows[0]) == 2 else "fleiss"] == pytest.approx(plain_kappa(rows))
+
+
+def test_a_real_id_and_deviation_beside_initials():
+    body = [[n, a, b, round(abs(a - b) / 2**0.5, 2)] for n, (a, b, _) in enumerate(SORTED, 1)]
+    assert result("", as_csv([["ID", "AB", "JK", "SD"], *body]))["raters"] == ["AB", "JK"]
