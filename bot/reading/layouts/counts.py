@@ -52,7 +52,9 @@ def _score(block: Sequence[Column], numeric: Sequence[Column]) -> float:
     elif is_whole and has_total and has_zeros and _compete(matrix):
         score = 4.0 if matrix.max() > 2 and totals.min() > 1 else 0.0
     elif is_whole and are_categories and not block[0].name.isdecimal():
-        score = 3.5
+        # J, N and K are raters' initials as readily as ja, nein and keine.
+        are_letters = all(len(column.name) == 1 for column in block)
+        score = 1.2 if are_letters and not (has_zeros or _compete(matrix)) else 3.5
     elif is_whole and has_zeros and totals.var() < 0.5 * spread and matrix.max() > 2:
         score = 2.5 if rows >= 10 and totals.var() < 0.25 * spread else 1.2
     else:
