@@ -54,7 +54,7 @@ def tally(data: Any, categories: Sequence[Hashable] | None = None) -> Tally:
         if data.raters <= k:
             votes = Slots(np.maximum(codes, 0), (codes != MISSING).astype(float), k)
         else:
-            cell = np.arange(len(codes))[:, None] * (k + 1) + codes + 1
+            cell = codes + (np.arange(len(codes))[:, None] * (k + 1) + 1)
             counts = np.bincount(cell.ravel("K"), minlength=len(codes) * (k + 1))
             votes = _dense(counts.reshape(-1, k + 1)[:, 1:])
         repeats, is_pair = data.repeats.astype(float), data.raters == 2

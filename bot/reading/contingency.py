@@ -137,6 +137,8 @@ def _places(side: Sequence[str], names: Sequence[str]) -> list[int]:
 
 
 def share_names(rows: Sequence[str], columns: Sequence[str]) -> bool:
+    if set(map(cells.key, rows)).isdisjoint(map(cells.key, columns)):
+        return False
     sides = [{cells.key(n) for n in side if not _is_total(n)} for side in (rows, columns)]
     return len(sides[0] & sides[1]) >= max(1, min(map(len, sides)) / 2, max(map(len, sides)) / 4)
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bot.limits import MAX_CELLS, MAX_COLUMNS
 from bot.problems import Cause, problem
@@ -24,6 +25,11 @@ class Cells:
     @classmethod
     def of(cls, texts: Collection[str]) -> "Cells":
         return cls(*factorize(texts))
+
+    @classmethod
+    def compact(cls, codes: NDArray[Any], texts: Sequence[str]) -> "Cells":
+        """A byte a cell where that is enough, with room for the blank that `gather` adds."""
+        return cls(codes.astype(np.min_scalar_type(-len(texts) - 1)), texts)
 
     def __getitem__(self, row: int) -> str:
         return self.texts[int(self.codes[row])]

@@ -117,5 +117,7 @@ def are_measurements(used: Named, rated: Ints) -> bool:
 
 
 def used_in(codes: Ints) -> list[int]:
-    used: list[int] = np.flatnonzero(np.bincount(codes.ravel("K") + 1)[1:]).tolist()
+    is_used = np.zeros(codes.max(initial=0) + 2, bool)  # The last place is for -1.
+    is_used[codes.ravel("K")] = True
+    used: list[int] = np.flatnonzero(is_used[:-1]).tolist()
     return used

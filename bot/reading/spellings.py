@@ -1,7 +1,6 @@
 """Which texts are one category."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -29,23 +28,22 @@ class Spellings:
 
     def codes(self, panel: Panel) -> Ints:
         """Items × raters."""
-        lookups = [
-            np.array([self.of_text.get(text, -1) for text in column.texts], np.int32)
-            for column in panel.columns
-        ]
-        pairs = zip(lookups, panel.columns, strict=True)
-        return np.array([lookup.take(column.codes) for lookup, column in pairs]).T
+        codes = np.empty((len(panel.columns), len(panel.columns[0].codes)), np.int32)
+        for rater, column in enumerate(panel.columns):
+            lookup = np.array([self.of_text.get(text, -1) for text in column.texts], np.int32)
+            codes[rater] = lookup[column.codes]
+        return codes.T
 
 
 def spellings_of(panels: Sequence[Panel], options: Options) -> Spellings:
     """The commonest spelling names each category."""
-    uses: Counter[str] = Counter([BLANK] if BLANK in options.keep else [])
+    uses = {BLANK: 1} if BLANK in options.keep else {}
     for column in {column for panel in panels for column in panel.columns}:
         counts = np.bincount(column.codes, minlength=len(column.texts)).tolist()
         for text, count in zip(column.texts, counts, strict=True):
             if count:
-                uses[text] += count
-    texts = sorted(uses, key=lambda text: (-uses[text], text))
+                uses[text] = uses.get(text, 0) + count
+    texts = sorted(sorted(uses), key=uses.__getitem__, reverse=True)
     variants: dict[str, list[str]] = {}
     for text, key in zip(texts, _keys([text.strip() for text in texts]), strict=True):
         variants.setdefault(key, []).append(text)
@@ -61,10 +59,9 @@ def spellings_of(panels: Sequence[Panel], options: Options) -> Spellings:
 
 
 def _merges(variants: dict[str, list[str]]) -> list[Note]:
+    several = {key for key, texts in variants.items() if len(texts) > 1} - cells.MISSING_MARKS
     spelled = (
-        dict.fromkeys(filter(None, map(str.strip, texts)))
-        for key, texts in sorted(variants.items())
-        if len(texts) > 1 and key not in cells.MISSING_MARKS
+        dict.fromkeys(filter(None, map(str.strip, variants[key]))) for key in sorted(several)
     )
     merged = [" = ".join(texts) for texts in spelled if len(texts) > 1]
     return [note(Remark.MERGED, names=merged)] if merged else []

@@ -90,9 +90,7 @@ class _ArrowGrid:
 
     def column(self, index: int) -> Cells:
         coded = self.table.column(index).dictionary_encode().combine_chunks()
-        return Cells(
-            np.asarray(np.from_dlpack(coded.indices), np.int32), coded.dictionary.to_pylist()
-        )
+        return Cells.compact(np.from_dlpack(coded.indices), coded.dictionary.to_pylist())
 
 
 @cache

@@ -36,6 +36,7 @@ def offers(grid: Grid, options: Options) -> Iterator[Offer]:
     scored = [(_score(block), block) for block in _blocks(rows)]
     rearranged = (block for each in _names_first(rows) for block in _blocks(each))
     scored += [(MATCHED, block) for block in rearranged if _score(block) == MATCHED]
+    _amount.cache_clear()  # A worker keeps nothing of a file.
     if scored:
         score, block = max(scored, key=lambda pair: (pair[0], pair[1].values.size))
         if score > 0:
