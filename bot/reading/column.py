@@ -135,6 +135,7 @@ class Column:
         return (
             period > 1
             and len(codes) >= max(12, 3 * period)
+            and set(codes[:period].tolist()) == self.uses.keys()
             and bool((codes[period:] == codes[:-period]).all())
         )
 

@@ -60,6 +60,15 @@ class Expectations:
                 fits += 1
         return Verdict(fits, misfits, odd_id, has_ids and _shape(row[0]) == ids.shape)
 
+    def is_rare_verdict(self, row: Row) -> bool:
+        """Whether all raters chose one word that occurs nowhere else, in a row with no gaps."""
+        pairs = zip(row, self._columns, strict=True)
+        words = [key for key, habit in pairs if habit.is_categorical and not habit.shape]
+        if not words or not all(row):
+            return False
+        [(word, uses)] = Counter(words).most_common(1)
+        return uses > len(row) / 2 and not headers.role(word)
+
 
 @dataclass(frozen=True)
 class _Habit:
@@ -130,6 +139,7 @@ def first_data_row(rows: Sequence[Row], expected: Expectations, numbers: Sequenc
             # Under a full header it takes more, lest a row of rare labels be lost.
             is_header = not verdict.fits and (verdict.odd_id or verdict.misfits >= 4)
             is_header |= verdict.misfits > max(3, 2 * verdict.fits)
+            is_header &= not expected.is_rare_verdict(row)
             is_header |= verdict.odd_id and len(set(rows[found]) - {""}) < width - 1
         is_header |= width > 6 and list(row[1:]) == [str(n) for n in range(1, width)]
         is_header &= not (verdict.has_id and (verdict.fits > 1 or found is not None))

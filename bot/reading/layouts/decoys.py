@@ -85,7 +85,8 @@ def _core(columns: Sequence[Column]) -> list[Column]:
 
 def _flagged_pair(columns: Sequence[Column], cluster: Sequence[Column]) -> list[Column]:
     """The two whose agreement another column records."""
-    flags = [column for column in cluster[-3:] if column.distinct == 2 and column.size > 20]
+    binary = [column for column in cluster[-3:] if column.distinct == 2]
+    flags = [c for c in binary if c.size > (_ENOUGH_ROWS if c.role & Role.FLAG else 20)]
     for pair, flag in product(combinations(columns[:_CROWD], 2), flags):
         matches = pair[0].codes == pair[1].codes
         if flag.index > pair[1].index and _mirrors(flag.codes, matches):
@@ -139,8 +140,11 @@ def _is_computed(column: Column, rest: Sequence[Column]) -> bool:
     codes = np.array([other.codes for other in rest])
     complete = (codes >= 0).all(axis=0)
     rows, agreed = complete & column.filled, (codes == codes[0]).all(axis=0)
-    if rows.sum() >= 2 and not agreed[rows].any() and agreed[complete].sum() >= _ENOUGH_ROWS:
-        return True
+    if rows.any() and not agreed[rows].any():  # It rates only what the others dispute.
+        luck = np.mean(~agreed[complete]) ** rows.sum()
+        is_usual = rows.sum() >= 2 and agreed[complete].sum() >= _ENOUGH_ROWS
+        if is_usual or (luck <= 0.1 and rows.sum() == column.size):
+            return True
     if rows.sum() < _ENOUGH_ROWS or agreed[rows].all():
         return False
     flags = [agreed, *(a == b for a, b in islice(combinations(codes, 2), 6))]

@@ -42,8 +42,14 @@ def _item_columns(frame: Frame) -> list[Column]:
         return series
     if len(largest) < 2:
         return []
-    # An item on which everyone chose a rare category shares nothing with its neighbours.
-    inside = [c for c in candidates if largest[0].index <= c.index <= largest[-1].index]
+    # An item on which everyone chose a rare category shares only its place or its wording.
+    wording = set.intersection(*(set(headers.words(column.name)) for column in largest))
+    inside = [
+        column
+        for column in candidates
+        if largest[0].index <= column.index <= largest[-1].index
+        or (wording and wording <= set(headers.words(column.name)))
+    ]
     is_like = [c for c in inside if c.is_numeric == largest[0].is_numeric and not c.is_prose]
     return [c for c in inside if c in largest or (c in is_like and c.size > frame.sampled / 2)]
 

@@ -73,3 +73,33 @@ def test_initials_that_spell_a_header_word(names):
 def test_a_real_id_and_deviation_beside_initials():
     body = [[n, a, b, round(abs(a - b) / 2**0.5, 2)] for n, (a, b, _) in enumerate(SORTED, 1)]
     assert result("", as_csv([["ID", "AB", "JK", "SD"], *body]))["raters"] == ["AB", "JK"]
+
+
+@pytest.mark.parametrize("at", [0, 30])
+@pytest.mark.parametrize("raters_in_rows", [False, True])
+def test_an_outermost_item_in_a_category_of_its_own_is_kept(at, raters_in_rows):
+    rows = study(30, 5, ["kissa", "koira"])
+    rows.insert(at, ["lintu"] * 5)
+    grid = [["Ana", "Rui", "Eva", "Leo", "Ada"], *rows]
+    if raters_in_rows:
+        questions = [f"Is {chr(945 + n // 6)}{'abcdef'[n % 6]}ix a pet?" for n in range(31)]
+        grid = [["Name", *questions], *zip(*grid, strict=True)]
+    found = result("", as_csv(grid))
+    assert (found["n"], found["fleiss"]) == (31, pytest.approx(plain_kappa(rows)))
+
+
+def test_a_second_header_row_of_one_word_is_no_item():
+    rows = study(30, 4, ["kissa", "koira"])
+    assert result("", as_csv([["Ana", "Rui", "Eva", "Leo"], ["Response"] * 4, *rows]))["n"] == 30
+
+
+def test_whoever_settled_the_only_dispute_is_no_rater():
+    rows = [*study(20, 2, ["yes", "no"], skill=1), ["yes", "no", "no"]]
+    assert result("", as_csv([["Ana", "Rui", "Eva"], *rows]))["raters"] == ["Ana", "Rui"]
+
+
+def test_a_long_run_of_one_label_or_of_gaps_is_no_cycle_of_a_design():
+    rows = sorted(study(400, 3, ["exclude", "include"]))
+    late = [["", *row[1:]] if n < 70 else row for n, row in enumerate(study(400, 3, "abc"))]
+    for body in (rows, late):
+        assert result("", as_csv([["Ana", "Rui", "Eva"], *body]))["raters"] == ["Ana", "Rui", "Eva"]
