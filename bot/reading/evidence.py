@@ -94,6 +94,17 @@ def designed(columns: Sequence[Column]) -> list[Column]:
     return cyclic if cyclic and combinations_used(columns) < len(columns[0].codes) else []
 
 
+def crossed(columns: Sequence[Column]) -> list[set[Column]]:
+    """Pairs whose every combination has one row, as a long file's items and raters do."""
+    even = [c for c in columns if c.distinct > 1 and set(c.uses.values()) == {c.size / c.distinct}]
+    return [
+        {first, second}
+        for first, second in combinations(even[:8], 2)
+        if 8 <= first.distinct * second.distinct == len(first.codes) == first.size == second.size
+        and combinations_used([first, second]) == first.size
+    ]
+
+
 def largest_series(columns: Sequence[Column]) -> list[Column]:
     """The most columns that are named alike, such as Coder 1 and Coder 2."""
     stems = Counter(column.stem for column in columns if column.stem is not None)

@@ -60,8 +60,11 @@ class Expectations:
                 fits += 1
         return Verdict(fits, misfits, odd_id, has_ids and _shape(row[0]) == ids.shape)
 
-    def is_rare_verdict(self, row: Row) -> bool:
-        """Whether all raters chose one word that occurs nowhere else, in a row with no gaps."""
+    def is_rare_rating(self, row: Row) -> bool:
+        """Whether a row that is like no other may still be an item at the end of the scale."""
+        if _are_digits(row):
+            return all(habit.shape == "9" and habit.is_categorical for habit in self._columns)
+        # All raters may choose one word that occurs nowhere else.
         pairs = zip(row, self._columns, strict=True)
         words = [key for key, habit in pairs if habit.is_categorical and not habit.shape]
         if not words or not all(row):
@@ -139,10 +142,12 @@ def first_data_row(rows: Sequence[Row], expected: Expectations, numbers: Sequenc
             # Under a full header it takes more, lest a row of rare labels be lost.
             is_header = not verdict.fits and (verdict.odd_id or verdict.misfits >= 4)
             is_header |= verdict.misfits > max(3, 2 * verdict.fits)
-            is_header &= not expected.is_rare_verdict(row)
+            is_header &= not expected.is_rare_rating(row)
             is_header |= verdict.odd_id and len(set(rows[found]) - {""}) < width - 1
         is_header |= width > 6 and list(row[1:]) == [str(n) for n in range(1, width)]
-        is_header &= not (verdict.has_id and (verdict.fits > 1 or found is not None))
+        is_header &= not (
+            verdict.has_id and (verdict.fits > 1 or found is not None or not all_differ)
+        )
         if not is_header and not (names_raters(row) and verdict.misfits >= verdict.fits):
             return at
         is_full = _filled(row) >= max(2, 0.75 * width) and not row[0].endswith(":")
@@ -168,6 +173,7 @@ def last_data_row(rows: Sequence[Row], expected: Expectations, numbers: Sequence
         is_worded = bool(headers.role(first) & _SUMMARY_WORDS or "%" in first)
         is_worded &= len(headers.words(first)) <= 4 and sum(first in other for other in rows) == 1
         has_figures = any(cells.number(key) is not None for key in row)
+        is_unlike = not verdict.fits and not expected.is_rare_rating(row)
         is_summary = (
             (is_worded and (has_figures or _filled(row) == 1) and headers.stem(first) is None)
             or (verdict.odd_id and verdict.misfits > 0 and (has_figures or not verdict.fits))
@@ -179,8 +185,7 @@ def last_data_row(rows: Sequence[Row], expected: Expectations, numbers: Sequence
             )
             or (verdict.misfits > 0 and _adds_up(row, rows[: end - 1]))
             or (_filled(row) == 1 and not verdict.fits)
-            or (is_apart and not verdict.fits)
-            or (has_figures and verdict.misfits >= 2 and not verdict.fits)
+            or (is_unlike and (is_apart or (has_figures and verdict.misfits >= 2)))
         )
         if verdict.has_id or not is_summary:
             break
@@ -189,13 +194,17 @@ def last_data_row(rows: Sequence[Row], expected: Expectations, numbers: Sequence
 
 
 def _adds_up(row: Row, above: Sequence[Row]) -> bool:
-    """Whether it holds the sum of a column."""
+    """Whether it holds the sum of a column. Single digits do so by luck, so there all must."""
+    sums = []
     for at, key in enumerate(row[:20]):
         if total := cells.number(key):
             values = [value for other in above if (value := cells.number(other[at]))]
-            if len(values) > 3 and sum(values) == total:
-                return True
-    return False
+            sums.append(len(above) > 3 and sum(values) == total)
+    return any(sums) and (all(sums) or not _are_digits(row))
+
+
+def _are_digits(row: Row) -> bool:
+    return all(len(key) == 1 and key.isdecimal() for key in row)
 
 
 def _is_numbered(key: str) -> bool:

@@ -48,7 +48,9 @@ def _score(block: Sequence[Column], numeric: Sequence[Column]) -> float:
     are_categories = orders.are_categories([cells.key(column.name) for column in block])
     has_zeros = np.mean(matrix == 0) > 0.1
     if is_constant:
-        score = 4.0 if rows >= 5 and (has_zeros or totals[0] > 3) else 1.2
+        # Two or three patterns of scores add up alike by luck.
+        is_varied = are_categories or np.unique(matrix, axis=1).shape[1] > 3
+        score = 4.0 if rows >= 5 and (has_zeros or (totals[0] > 3 and is_varied)) else 1.2
     elif is_whole and has_total and has_zeros and _compete(matrix):
         score = 4.0 if matrix.max() > 2 and totals.min() > 1 else 0.0
     elif is_whole and are_categories and not block[0].name.isdecimal():
@@ -56,7 +58,9 @@ def _score(block: Sequence[Column], numeric: Sequence[Column]) -> float:
         are_letters = all(len(column.name) == 1 for column in block)
         score = 1.2 if are_letters and not (has_zeros or _compete(matrix)) else 3.5
     elif is_whole and has_zeros and totals.var() < 0.5 * spread and matrix.max() > 2:
-        score = 2.5 if rows >= 10 and totals.var() < 0.25 * spread else 1.2
+        # Blanks may as well be the items that a rater was not given.
+        is_clear = rows >= 10 and any((column.numbers == 0).any() for column in block)
+        score = 2.5 if is_clear and totals.var() < 0.25 * spread else 1.2
     else:
         return 0.0
     return score - 4 * any(column.names_a_rater for column in block)

@@ -36,10 +36,12 @@ def sift(cluster: Sequence[Column]) -> Sifted:
         return Sifted(
             [c for c in columns if evidence.overlap(c.uses, key.uses)[1] > 0.3] or columns, [], key
         )
-    core = _core(columns) or _flagged_pair(columns, cluster)
+    vouched = _core(columns)
+    core = vouched or _flagged_pair(columns, cluster)
     suspects = [c for c in columns if c not in core] if core or len(columns) <= _CROWD else []
     raters = list(columns)
     designed = evidence.designed(columns)
+    doubtful: list[Column] = []
     # Derived columns come after what they derive from, so judge from the right.
     for column in reversed(suspects):
         before = [other for other in raters if other.index < column.index]
@@ -47,7 +49,8 @@ def sift(cluster: Sequence[Column]) -> Sifted:
         is_derived = any(_is_computed(column, source[:_CROWD]) for source in sources if source[1:])
         if len(raters) > 2 and (is_derived or column in designed):
             raters.remove(column)
-    doubtful: list[Column] = []
+            if not vouched and is_derived and _may_be_luck(column, before):
+                doubtful.append(column)
     left = [column for column in suspects if column in raters]
     for column in left if core else sorted(left, key=partial(_fit, raters=list(raters))):
         rest = core or [other for other in raters if other is not column]
@@ -101,6 +104,9 @@ def _is_rater(column: Column, rest: Sequence[Column], stands_out: bool) -> bool 
     if not stands_out and len(rest) > 2:  # Other decoys would dilute the raters' agreement.
         theirs = max(theirs, max(map(evidence.agreement, combinations(rest, 2))) - noise)
     shared, _ = evidence.overlap(column.uses, evidence.pooled_uses(rest))
+    is_amid = rest[0].index < column.index < rest[-1].index
+    if column.distinct == 1 and not stands_out and (is_amid or _echoed(column, rest) >= 0.7):
+        return None  # A rater may give one answer throughout.
     is_alien = not rest[0].is_measurement and (shared < 0.5 or column.distinct == 1)
     if is_alien and (stands_out or (own < noise < theirs and column.size > _ENOUGH_ROWS)):
         return False
@@ -111,7 +117,8 @@ def _is_rater(column: Column, rest: Sequence[Column], stands_out: bool) -> bool 
     if is_alien and is_full and column.size > 2 * _ENOUGH_ROWS and theirs > own:
         return None
     if own < noise and theirs - own > max(0.25, noise) and column.is_named and is_full:
-        return None if shared > 0.7 or rest[0].is_measurement else False
+        is_open = shared > 0.7 or rest[0].is_measurement or column.size <= _ENOUGH_ROWS
+        return None if is_open else False
     matrix = np.array([each.codes for each in (column, *rest[:_CROWD])])
     if column.is_measurement or _lone_dissents(matrix, 0):
         return None if stands_out else True
@@ -124,6 +131,12 @@ def _is_rater(column: Column, rest: Sequence[Column], stands_out: bool) -> bool 
     if luck < 0.002 and is_last and column.is_named:
         return False
     return None if luck < (0.2 if is_last and column.is_named else 0.01) else True
+
+
+def _echoed(column: Column, rest: Sequence[Column]) -> float:
+    """The share of the others' ratings of its items that equal its own."""
+    theirs = np.array([other.codes[column.filled] for other in rest[:_CROWD]])
+    return float((theirs == column.codes[column.filled]).sum() / max(1, (theirs >= 0).sum()))
 
 
 def _lone_dissents(matrix: Ints, row: int) -> int:
@@ -155,6 +168,13 @@ def _is_computed(column: Column, rest: Sequence[Column]) -> bool:
     summaries = numbers.sum(axis=0), numbers.mean(axis=0), np.ptp(numbers, axis=0), gap, -gap
     slack = 0.02 * np.std(numbers)
     return any((abs(column.numbers[rows] - summary) <= slack).all() for summary in summaries)
+
+
+def _may_be_luck(column: Column, rest: Sequence[Column]) -> bool:
+    """Raters who nearly always give one answer look like flags of each other's agreement."""
+    if any(other.distinct == 1 for other in rest) and _echoed(column, rest) >= 0.5:
+        return True
+    return _echoed(column, rest) >= 0.8 and max(column.uses.values()) >= 0.8 * column.size > 4
 
 
 def _mirrors(codes: Ints, flag: Flags) -> bool:

@@ -129,8 +129,9 @@ def _labels(
     steady: list[Matched] = []
     best = 0.0
     for columns in matched:
-        first = columns[0]
-        is_aside = first.role & (Role.ASIDE | Role.FINAL) or first.size < len(first.codes) / 3
+        first = max(columns, key=lambda column: column.size)
+        is_sparse = len(matched) > 1 and all(c.size < len(c.codes) / 3 for c in columns)
+        is_aside = first.role & (Role.ASIDE | Role.FINAL) or is_sparse
         is_about = (first.role & Role.TIME and first.distinct > 3) or (
             first.is_unique and not first.is_numeric and first.size > 8
         )

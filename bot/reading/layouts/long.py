@@ -178,9 +178,8 @@ def _score(keys: _Keys, labels: Sequence[Column], agreement: float) -> float:
         # Any two columns can be unique together by luck. Real ones form a well-filled grid of
         # many items, and what they index does not agree across a row.
         filled = keys.item.size / (keys.item.distinct * keys.rater.distinct)
-        doubts += keys.item.distinct < 5 or (
-            filled < 0.7 and keys.item.distinct < 3 * keys.rater.distinct
-        )
+        is_small = keys.item.distinct < 5 and not evidence.crossed([keys.item, keys.rater])
+        doubts += is_small or (filled < 0.7 and keys.item.distinct < 3 * keys.rater.distinct)
         doubts += evidence.support(evidence.agreement(labels)) + 0.5 * (1 - min(filled, 1))
         doubts += any(c.role & (Role.BACKGROUND | Role.COUNT) for c in (*keys.columns, labels[0]))
         doubts -= 0.3 * (keys.rater.is_cyclic or keys.item.is_cyclic)

@@ -31,7 +31,8 @@ def offers(frame: Frame, options: Options) -> Iterator[Offer]:
     groups = [group for group in evidence.clusters(candidates) if len(group) > 1]
     for sifted in map(sift, groups or _unlike_pair(frame, candidates)):
         indices = [column.index for column in sifted.raters]
-        yield Offer("columns", _score(sifted), partial(_build, frame, sifted, options), indices)
+        score = _score(sifted) - 2.5 * _holds_a_key(sifted.raters, frame)
+        yield Offer("columns", score, partial(_build, frame, sifted, options), indices)
 
 
 def against_key(key: tuple[str, Cells], students: Panel, describe: Describe) -> list[Panel]:
@@ -61,6 +62,13 @@ def _score(sifted: Sifted) -> float:
         - 1.0 * bool(evidence.designed(raters))
         - 0.7 * (is_coded and not matches)
         - 1.5 * (is_coded and all(c.is_unique and c.size > 8 for c in raters))
+    )
+
+
+def _holds_a_key(raters: Sequence[Column], frame: Frame) -> bool:
+    """Whether one of them indexes the rows, as the item numbers of a long file do."""
+    return any(
+        pair & set(raters) and pair != set(raters) for pair in evidence.crossed(frame.columns)
     )
 
 

@@ -103,3 +103,77 @@ def test_a_long_run_of_one_label_or_of_gaps_is_no_cycle_of_a_design():
     late = [["", *row[1:]] if n < 70 else row for n, row in enumerate(study(400, 3, "abc"))]
     for body in (rows, late):
         assert result("", as_csv([["Ana", "Rui", "Eva"], *body]))["raters"] == ["Ana", "Rui", "Eva"]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        ["11", "11", "22", "22", "33", "44"],
+        ["11", "11", "11", "11", "14", "33"],
+        ["444", "444", "434", "444", "444", "222"],
+        ["00000", "33333", "33333", "33233", "33333", "33333", "23333"],
+    ],
+)
+@pytest.mark.parametrize("gap", [[], [[]]])
+def test_an_outermost_item_with_rare_scores_is_no_summary(rows, gap):
+    header = [f"Rater {n}" for n in range(1, len(rows[0]) + 1)]
+    found = result("", as_csv([header, *rows[:-1], *gap, rows[-1]]))
+    assert found["n"] == len(rows)
+    assert found["fleiss" if header[2:] else "kappa"] == pytest.approx(plain_kappa(rows))
+
+
+def test_bare_sums_of_one_digit_are_no_item():
+    rows = ["11", "00", "10", "00", "11", "01", "11", "00", "00", "01"]
+    assert result("", as_csv([["Ana", "Rui"], *rows, "45"]))["n"] == len(rows)
+
+
+@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("items", [4, 6, 10])
+def test_the_item_numbers_of_a_small_long_file_are_no_ratings(items, seed):
+    rows = study(items, 3, list("123"), seed, skill=0.9)
+    body = [
+        [n, name, label]
+        for n, row in enumerate(rows, 1)
+        for name, label in zip(["Ana", "Rui", "Eva"], row, strict=True)
+    ]
+    outcome = ask("", as_csv([["kohde", "kuka", "arvo"], *body]))
+    if outcome.status == "result" or items > 4:
+        assert outcome.figures[0]["stats"]["fleiss"] == pytest.approx(plain_kappa(rows))
+
+
+def test_scores_that_add_up_alike_by_luck_are_no_votes():
+    body = [[f"S{n}", *row] for n, row in enumerate(["222"] * 9 + ["132"])]
+    assert ask("", as_csv([["id", "Ana", "Rui", "Eva"], *body])).status == "question"
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_blanks_for_items_not_given_are_no_votes(seed):
+    rows = study(30, 3, list("345"), seed, skill=0.3)
+    body = [[x * (at != n % 3) for at, x in enumerate(row)] for n, row in enumerate(rows)]
+    outcome = ask("", as_csv([["Ana", "Rui", "Eva"], *body]))
+    assert outcome.status == "question" or outcome.figures[0]["raters"] == ["Ana", "Rui", "Eva"]
+
+
+@pytest.mark.parametrize(
+    ("rows", "name"),
+    [
+        (["nnn"] * 18 + ["yyn"] * 3, "Eva"),
+        (["nnn"] * 20 + ["nyy", "yny"], "Eva"),
+        (["yyy"] * 6 + ["nyn"] * 6, "Eva"),
+        (["yyy"] * 6 + ["nyn"] * 6 + ["nyy"], "Rui"),
+    ],
+)
+def test_a_rater_who_all_but_never_varies_is_not_dropped_unasked(rows, name):
+    assert f"count as a rater: {name}" in said("", as_csv([["Ana", "Rui", "Eva"], *rows]))
+
+
+def test_a_first_row_with_an_id_and_a_rare_label_is_no_header():
+    rows = [["lintu"] * 3, *study(20, 3, ["kissa", "koira"])]
+    assert result("", as_csv([f"S{n:02}", *row] for n, row in enumerate(rows)))["n"] == 21
+
+
+def test_a_file_per_rater_of_whom_the_first_rated_few():
+    rows = study(40, 2, ["kissa", "koira"])
+    few = as_csv([["id", "eläin"], *([f"S{n}", a * (n < 12)] for n, (a, _) in enumerate(rows))])
+    full = as_csv([["id", "eläin"], *([f"S{n}", b] for n, (_, b) in enumerate(rows))])
+    assert result("", few, full)["kappa"] == pytest.approx(plain_kappa(rows[:12]))
