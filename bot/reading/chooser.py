@@ -97,9 +97,9 @@ def _choose(entries: list[_Entry], sheets: Sequence[str], frames: Sequence[Frame
         raise _why_not(frames)
     best = max(entries, key=lambda entry: entry.offer.score)
     close = [entry for entry in entries if entry.offer.score > best.offer.score - _CLEAR_LEAD]
-    # A bare square of small numbers is a table or ratings; no evidence can tell which.
-    squares = [e for e in entries if e.offer.layout == "table" and e.offer.score == table.BARE]
-    close += [entry for entry in squares if entry.sheet == best.sheet and entry not in close]
+    close += [
+        e for e in entries if e.offer.is_arguable and e.sheet == best.sheet and e not in close
+    ]
     if len(places := dict.fromkeys(entry.sheet for entry in close)) > 1:
         choices = [
             Choice({"layout": "joined"})

@@ -106,3 +106,4 @@ class Offer:
     score: float
     build: Callable[[], Draft]
     columns: Sequence[int] = ()  # the raters, where they are columns
+    is_arguable: bool = False  # No evidence can rule it out, so a better score is a question.

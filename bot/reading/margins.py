@@ -173,7 +173,8 @@ def last_data_row(rows: Sequence[Row], expected: Expectations, numbers: Sequence
         is_worded = bool(headers.role(first) & _SUMMARY_WORDS or "%" in first)
         is_worded &= len(headers.words(first)) <= 4 and sum(first in other for other in rows) == 1
         has_figures = any(cells.number(key) is not None for key in row)
-        is_unlike = not verdict.fits and not expected.is_rare_rating(row)
+        counts_items = end > 6 and set(row) == {str(end - 1)}  # Up to 5, a score is likelier.
+        is_unlike = not verdict.fits and (counts_items or not expected.is_rare_rating(row))
         is_summary = (
             (is_worded and (has_figures or _filled(row) == 1) and headers.stem(first) is None)
             or (verdict.odd_id and verdict.misfits > 0 and (has_figures or not verdict.fits))
@@ -195,12 +196,12 @@ def last_data_row(rows: Sequence[Row], expected: Expectations, numbers: Sequence
 
 def _adds_up(row: Row, above: Sequence[Row]) -> bool:
     """Whether it holds the sum of a column. Single digits do so by luck, so there all must."""
-    sums = []
+    sums, are_digits = [], _are_digits(row)
     for at, key in enumerate(row[:20]):
         if total := cells.number(key):
             values = [value for other in above if (value := cells.number(other[at]))]
-            sums.append(len(above) > 3 and sum(values) == total)
-    return any(sums) and (all(sums) or not _are_digits(row))
+            sums.append(len(above if are_digits else values) > 3 and sum(values) == total)
+    return any(sums) and (all(sums) or not are_digits)
 
 
 def _are_digits(row: Row) -> bool:

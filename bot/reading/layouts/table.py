@@ -17,7 +17,7 @@ from bot.reading.grid import Grid, Row
 from bot.reading.headers import Role
 
 MATCHED = 6.0
-BARE = 0.2
+_BARE = 0.2  # A bare square of small numbers is a table or ratings.
 _EMPTY_COUNTS = ("", "-", ".", "–", "—")
 _LARGEST_CODE = 10
 _MOST_EXTRA = 4  # rows or columns of totals and shares
@@ -40,7 +40,9 @@ def offers(grid: Grid, options: Options) -> Iterator[Offer]:
     if scored:
         score, block = max(scored, key=lambda pair: (pair[0], pair[1].values.size))
         if score > 0:
-            yield Offer("table", score, partial(tabulate, block, options))
+            yield Offer(
+                "table", score, partial(tabulate, block, options), is_arguable=score == _BARE
+            )
 
 
 def _counts_only(rows: Sequence[Row]) -> list[Row]:
@@ -143,4 +145,4 @@ def _score(block: Block) -> float:
     # Small numbers are as likely to be codes, so the chooser asks.
     is_large = block.values.max() > _LARGEST_CODE and (block.values == block.values.round()).all()
     is_diagonal = block.values.trace() > 1.5 * block.values.sum() / height
-    return 5.0 if is_large and (height == 2 or is_diagonal) else 0.1 if sides else BARE
+    return 5.0 if is_large and (height == 2 or is_diagonal) else 0.1 if sides else _BARE

@@ -1,6 +1,6 @@
 """A column per rater; also with an answer key, or with a column of counts."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import permutations
 
@@ -29,10 +29,16 @@ def offers(frame: Frame, options: Options) -> Iterator[Offer]:
         return
     candidates = lookalikes.candidates(frame.columns)
     groups = [group for group in evidence.clusters(candidates) if len(group) > 1]
+    crossed = evidence.crossed(frame.columns)
     for sifted in map(sift, groups or _unlike_pair(frame, candidates)):
         indices = [column.index for column in sifted.raters]
-        score = _score(sifted) - 2.5 * _holds_a_key(sifted.raters, frame)
-        yield Offer("columns", score, partial(_build, frame, sifted, options), indices)
+        # A long file's item numbers index the rows, but so does a balanced design's flawless rater.
+        raters = set(sifted.raters)
+        keys = {column for pair in crossed if pair != raters for column in pair & raters}
+        matched = {key for key in keys if _is_matched(key, raters - {key})}
+        score = _score(sifted) - 2.5 * any(key.is_numeric for key in keys - matched)
+        is_arguable = any(not key.role for key in matched)
+        yield Offer("columns", score, partial(_build, frame, sifted, options), indices, is_arguable)
 
 
 def against_key(key: tuple[str, Cells], students: Panel, describe: Describe) -> list[Panel]:
@@ -65,11 +71,9 @@ def _score(sifted: Sifted) -> float:
     )
 
 
-def _holds_a_key(raters: Sequence[Column], frame: Frame) -> bool:
-    """Whether one of them indexes the rows, as the item numbers of a long file do."""
-    return any(
-        pair & set(raters) and pair != set(raters) for pair in evidence.crossed(frame.columns)
-    )
+def _is_matched(key: Column, others: Iterable[Column]) -> bool:
+    """Ratings may rise with an item's number, but they do not repeat it."""
+    return any(evidence.pair_agreement(key.codes, other.codes) >= 0.3 for other in others)
 
 
 def _lists_every_combination(raters: Sequence[Column]) -> bool:

@@ -127,6 +127,33 @@ def test_bare_sums_of_one_digit_are_no_item():
     assert result("", as_csv([["Ana", "Rui"], *rows, "45"]))["n"] == len(rows)
 
 
+@pytest.mark.parametrize("gap", [[], [[]]])
+def test_a_bare_count_of_one_digit_is_no_item(gap):
+    rows = ["11", "00", "10", "00", "11", "01", "11", "00"]
+    assert result("", as_csv([["Ana", "Rui"], *rows, *gap, "88"]))["n"] == len(rows)
+
+
+@pytest.mark.parametrize("labels", [["ilo", "suru", "viha", "pelko", "inho"], list("12345")])
+@pytest.mark.parametrize("raters", [2, 3])
+def test_a_flawless_rater_of_a_balanced_design_is_no_item_number(labels, raters):
+    chance, names = random.Random(0), ["Ana", "Rui", "Eva"][:raters]
+    body = [
+        [f"P{speaker}", label, *(chance.choice(labels + [label] * 15) for _ in names[1:])]
+        for speaker in range(8)
+        for label in labels
+    ]
+    chance.shuffle(body)
+    found = result("", as_csv([["puhuja", *names], *body]))
+    assert (found["raters"], found["n"]) == (names, 40)
+
+
+def test_a_small_balanced_design_in_order_could_be_a_long_file():
+    labels = ["ilo", "suru", "viha", "pelko"]
+    body = [[f"P{speaker}", label, label] for speaker in range(3) for label in labels]
+    body[0][2] = "suru"
+    assert "more than one way" in said("", as_csv([["puhuja", "Ana", "Rui"], *body]))
+
+
 @pytest.mark.parametrize("seed", range(10))
 @pytest.mark.parametrize("items", [4, 6, 10])
 def test_the_item_numbers_of_a_small_long_file_are_no_ratings(items, seed):
@@ -139,6 +166,8 @@ def test_the_item_numbers_of_a_small_long_file_are_no_ratings(items, seed):
     outcome = ask("", as_csv([["kohde", "kuka", "arvo"], *body]))
     if outcome.status == "result" or items > 4:
         assert outcome.figures[0]["stats"]["fleiss"] == pytest.approx(plain_kappa(rows))
+    else:
+        assert outcome.status == "question" or "no two columns" in outcome.replies[0].plain()
 
 
 def test_scores_that_add_up_alike_by_luck_are_no_votes():
