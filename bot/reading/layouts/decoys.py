@@ -172,9 +172,10 @@ def _is_computed(column: Column, rest: Sequence[Column]) -> bool:
 
 def _may_be_luck(column: Column, rest: Sequence[Column]) -> bool:
     """Raters who nearly always give one answer look like flags of each other's agreement."""
-    if any(other.distinct == 1 for other in rest) and _echoed(column, rest) >= 0.5:
+    echoed = _echoed(column, rest)
+    if echoed >= 0.5 and any(other.distinct == 1 for other in rest):
         return True
-    return _echoed(column, rest) >= 0.8 and max(column.uses.values()) >= 0.8 * column.size > 4
+    return echoed >= 0.8 and max(column.uses.values()) >= 0.8 * column.size > 4
 
 
 def _mirrors(codes: Ints, flag: Flags) -> bool:
