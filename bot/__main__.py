@@ -30,6 +30,10 @@ def main() -> int:
             text = sys.stdin.read()
         return asyncio.run(ask(text, arguments.file, arguments.lang, arguments.json))
     settings = _settings()
+    if arguments.command == "doctor":
+        from bot.adapters.telegram.doctor import doctor
+
+        return asyncio.run(doctor(settings))
     if arguments.command == "run" or (arguments.command is None and settings.token):
         return _run(settings)
     from bot.adapters.terminal import chat
@@ -52,6 +56,7 @@ def _arguments() -> argparse.Namespace:
     parser.set_defaults(lang=system)
     commands = parser.add_subparsers(dest="command")
     commands.add_parser("run", help="run the Telegram bot")
+    commands.add_parser("doctor", help="check a deployment, and say what to change")
     chat = commands.add_parser("chat", help="chat in the terminal")
     ask = commands.add_parser("ask", help="one message, one reply")
     for command in (chat, ask):

@@ -11,6 +11,7 @@ from babel.lists import format_list
 from babel.messages.pofile import read_po
 from babel.numbers import parse_pattern
 
+from bot.reply import printable
 from kappa import rounded
 
 _PACKAGE = Path(__file__).parent
@@ -28,7 +29,7 @@ def N_(message: str) -> str:
 
 def clip(name: str, width: int = _LONGEST_NAME) -> str:
     """A user's text on one line of bounded length."""
-    name = " ".join(name[: 4 * width].split())
+    name = printable(" ".join(name[: 4 * width].split()))
     return name if len(name) <= width else name[: width - 1] + "…"
 
 

@@ -1,6 +1,8 @@
 """Input → reading → reports → replies, as one pure function that a worker can run."""
 
+import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import PurePath
 from typing import Any
@@ -20,9 +22,13 @@ from bot.problems import Cause, Choice, Problem, problem
 from bot.reading import Attempt, LocalFile, read_columns, read_files, read_text
 from bot.reading.grid import Row
 from bot.reply import Reply, aside
+from kappa.study import Study
 
-_LIGHT_TEXT = 256
-_HEAVY_VIEWS = ("chart", "export", "disagreements")
+# What takes a few milliseconds: the plain views of a small table of counts.
+_LIGHT_TEXT = re.compile(r"(?:[\W\d]|[^\W\d]\w{0,4}\s*[=:]){0,120}+")
+_LIGHT_OPTIONS = {"categories", "totals", "total"}
+_LIGHT_VIEWS = ("card", "steps", "report")
+_MOST_LIGHT_CATEGORIES = 5
 _MENDED_IN_THE_EDITOR = (Cause.NO_RATERS, Cause.NO_COMMON_IDS)
 
 
@@ -45,16 +51,6 @@ class Job:
     wants_figures: bool = False
     against: "Job | None" = None  # for /compare: the first of the two
     file_count: int = 0  # of a job that is compared against; its files come first
-
-    @property
-    def is_light(self) -> bool:
-        """Whether its text takes less time to answer than to hand to a worker."""
-        return (
-            (self.against is None or self.against.is_light)
-            and self.round is None
-            and len(self.text) <= _LIGHT_TEXT
-            and self.view not in _HEAVY_VIEWS
-        )
 
 
 @dataclass(frozen=True)
@@ -99,13 +95,18 @@ def answer(job: Job, files: Sequence[LocalFile] = ()) -> Outcome:
     return _unsettled(attempt, attempt.problem, t, keys)
 
 
-def warm_up() -> None:
-    """Load the heavy libraries, so that a worker's first user does not wait for them."""
-    from bot.reading.formats import columnar, delimited
-
-    delimited.decoded("sí".encode("cp1252"))
-    columnar.database()
-    answer(Job("40 10 5 45", view="chart"))
+def answer_if_light(job: Job) -> Outcome | None:
+    """None where the work belongs in a worker."""
+    is_plain = job.view in _LIGHT_VIEWS and job.options.keys() <= _LIGHT_OPTIONS
+    if job.round or job.against or job.preferences.method == "bca" or not is_plain:
+        return None
+    if not _LIGHT_TEXT.fullmatch(job.text):
+        return None
+    with suppress(Problem):
+        data = read_text(job.text, parse_options(job.options)).settled().data
+        if isinstance(data, Study) or len(data.scale.categories) > _MOST_LIGHT_CATEGORIES:
+            return None
+    return answer(job)
 
 
 def _read(job: Job, files: Sequence[LocalFile], options: Options) -> Attempt:

@@ -40,6 +40,7 @@ class Cause(Enum):
     TOO_MANY_CATEGORIES = auto()
     TOO_HEAVY = auto()
     FILE_UNAVAILABLE = auto()
+    FILES_OUT_OF_REACH = auto()
     NO_RATERS = auto()
     ONE_RATER = auto()
     EMPTY_RATER = auto()

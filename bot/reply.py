@@ -1,11 +1,20 @@
 """What the bot says. Text here is plain: only adapters know markup."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 MAX_TEXT = 4000  # UTF-16 units, a little under Telegram's limit
 MAX_CAPTION = 1000
+# Control characters, and those that would reorder the text around a user's words.
+_UNPRINTABLE = re.compile(
+    "[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]"
+)
+
+
+def printable(words: str) -> str:
+    return _UNPRINTABLE.sub("", words)
 
 
 class Style(Enum):
@@ -88,7 +97,7 @@ class Reply:
                 result and result[-1][1].style is Style.TITLE
             )
             space = "" if not result else "\n" if is_close else "\n\n"
-            units = block.text.encode("utf-16-le", "replace")
+            units = printable(block.text).encode("utf-16-le", "replace")
             fitting = units[: 2 * (room - 3)].decode("utf-16-le", "ignore")
             room -= len(units) // 2 + len(space)
             result.append((space, replace(block, text=fitting + "…" * (room + len(space) < 3))))

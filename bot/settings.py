@@ -1,6 +1,7 @@
 """The operator's settings, from the environment or `.env`."""
 
 import re
+from pathlib import Path
 from typing import Annotated, Literal, Self
 
 from platformdirs import user_data_path
@@ -12,6 +13,7 @@ Ids = Annotated[
     NoDecode,
     BeforeValidator(lambda ids: ids.replace(",", " ").split() if isinstance(ids, str) else ids),
 ]
+_TELEGRAM = "https://api.telegram.org"
 Port = Annotated[int, Field(gt=0, lt=65536)]
 
 
@@ -21,7 +23,7 @@ class Settings(BaseSettings):
     )
 
     telegram_bot_token: SecretStr = SecretStr("")
-    telegram_api_url: str = Field(default="https://api.telegram.org", pattern="^https?://")
+    telegram_api_url: str = Field(default=_TELEGRAM, pattern="^https?://")
     database_url: SecretStr = SecretStr("")
     webhook_url: str = Field(default="", pattern="^$|^https?://")
     webhook_secret: SecretStr = SecretStr("")
@@ -59,12 +61,25 @@ class Settings(BaseSettings):
     def database(self) -> str:
         return self.database_url.get_secret_value() or local_database("bot")
 
+    @property
+    def is_self_hosted(self) -> bool:
+        return self.telegram_api_url.rstrip("/") != _TELEGRAM
+
+    @property
+    def spool(self) -> Path:
+        """Where updates wait while the database is down."""
+        return _data_folder() / f"waiting-{self.token.partition(':')[0]}.json"
+
     def allows(self, user_id: int, chat_id: int) -> bool:
         is_public = not (self.allowed_users or self.allowed_chats)
         return is_public or user_id in self.allowed_users or chat_id in self.allowed_chats
 
 
+def _data_folder() -> Path:
+    return user_data_path("kappa-bot", appauthor=False)
+
+
 def local_database(name: str) -> str:
-    folder = user_data_path("kappa-bot", appauthor=False)
+    folder = _data_folder()
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     return f"sqlite:///{folder / name}.sqlite3"

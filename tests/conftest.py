@@ -10,7 +10,7 @@ from sqlalchemy import create_engine, make_url
 from bot.store.tables import metadata
 from tests.support.fake_telegram import FakeTelegram
 from tests.support.people import Person
-from tests.support.running import SharedWorkers, running
+from tests.support.running import running
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.register_profile("long", deadline=None, max_examples=5000, database=None)
@@ -21,10 +21,9 @@ def pytest_addoption(parser):
     parser.addoption("--seeds", type=int, default=5, help="data sets to try in each file layout")
 
 
-def pytest_sessionfinish():
-    if SharedWorkers.pool:
-        SharedWorkers.pool.stop()
-        SharedWorkers.pool.join()
+@pytest.fixture(autouse=True)
+def data_folder(tmp_path_factory, monkeypatch):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path_factory.getbasetemp() / uuid.uuid4().hex))
 
 
 @pytest.fixture
@@ -67,8 +66,10 @@ def ana(app, telegram):
 def stored():
     """Everything in an app's database, as text."""
 
-    def dump(app, but=None):
-        tables = [table for table in metadata.sorted_tables if table.name != but]
+    def dump(app):
+        tables = [
+            table for table in metadata.sorted_tables if table.name not in ("seen", "erasures")
+        ]
         return app.store.database.run(
             lambda db: "".join(str(row) for table in tables for row in db.execute(table.select()))
         )

@@ -20,9 +20,9 @@ from bot.i18n import voice
 from bot.limits import MAX_FILE_BYTES
 from bot.preferences import language_of
 from bot.problems import Cause, problem
-from bot.reply import Attachment, Button, Reply
+from bot.reply import Attachment, Button, Reply, printable
 from bot.request import FileRef, Kind, Quoted, Request
-from bot.worker import Workers
+from bot.workers import Workers
 
 
 class Terminal:
@@ -53,11 +53,15 @@ class Terminal:
         if offered or reply.awaits_text:
             self.choices = [choice for _, choice in offered]
             lines.append("  ".join(f"[{n}] {label}" for n, (label, _) in enumerate(offered, 1)))
-        # A file's cells must not be able to send the terminal control codes.
-        self.said.append(
-            re.sub(r"[\x00-\t\v-\x1f\x7f-\x9f]", " ", "\n\n".join(filter(None, lines)))
-        )
+        self.said.append(printable("\n\n".join(filter(None, lines))))
         return True
+
+    async def delete(self, chat_id: int, message_id: int) -> None:
+        pass
+
+    async def announce_wait(self, place: Place, notice: str) -> Sent | None:
+        print(notice, file=sys.stderr)
+        return None
 
     async def answer_tap(self, request: Request, notice: str = "", start: str = "") -> None:
         self.said += [notice] if notice else []

@@ -2,7 +2,7 @@
 
 import logging
 import re
-from contextlib import suppress
+from dataclasses import replace
 
 from bot.conversation import calculate, guides, privacy, quiz, rating, routes
 from bot.conversation.turn import Services, Turn
@@ -22,9 +22,7 @@ class Undelivered(Exception):
 
 async def handle(services: Services, request: Request) -> Turn:
     turn = Turn(services, request, Preferences(language_of(request.language)))
-    with suppress(StoreError):
-        chosen, turn.dialogue = await turn.store.chats.context(request.chat_id, request.user_id)
-        turn.preferences = Preferences(**{"language": turn.preferences.language} | chosen)
+    await _recall(turn)
     try:
         await _route(turn)
     except Problem as mistake:
@@ -70,6 +68,20 @@ def answers_its_tap(request: Request) -> bool:
 def split_command(text: str) -> tuple[str | None, str]:
     match = _COMMAND.match(text.strip())
     return (match[1].lower(), match[2].strip()) if match else (None, text.strip())
+
+
+async def _recall(turn: Turn) -> None:
+    """Load the user's settings and dialogue. With the database down, the last known settings."""
+    request, remembered = turn.request, turn.services.last_settings
+    who = request.chat_id, request.user_id
+    try:
+        remembered[who], turn.dialogue = await turn.store.chats.context(*who)
+        if request.is_group and request.user_id == request.chat_id and request.quoted:
+            taken = await turn.store.chats.take_over_dialogue(who[0], request.quoted.message_id)
+            turn.dialogue = taken or turn.dialogue
+    except StoreError:
+        turn.has_lost_settings = turn.services.store is not None and who not in remembered
+    turn.preferences = replace(turn.preferences, **remembered.get(who, {}))
 
 
 async def _route(turn: Turn) -> None:

@@ -11,7 +11,7 @@ from bot.options import split_options, updated
 from bot.pipeline import Job, Outcome
 from bot.presentation.problems import TABLE
 from bot.problems import Cause, Problem, problem
-from bot.reply import Reply, example, text
+from bot.reply import Reply, aside, example, text
 from bot.request import Kind
 from bot.store.records import Recipe, StoreError, new_id
 
@@ -92,7 +92,9 @@ async def on_inline(turn: Turn) -> None:
     results: list[Reply] = []
     with suppress(Problem):
         options, data = split_options(turn.request.text)
-        outcome = pipeline.answer(Job(data, options=options, preferences=turn.preferences))
+        outcome = await _compute(
+            turn, Recipe(0, turn.request.user_id, data, options=options), Job()
+        )
         if outcome.status == "result":
             results = [Reply(outcome.replies[0].blocks), Reply([text(outcome.line)])]
     await turn.channel.answer_inline(turn.request, results, turn.t("Type four counts: 40 10 5 45"))
@@ -110,6 +112,9 @@ async def present(
     first, *rest = outcome.replies
     if recipe.round_id and turn.request.is_group and view != "chart":
         first, *rest = (_without_ratings(turn, reply) for reply in outcome.replies)
+    if turn.has_lost_settings and outcome.status == "result":
+        notice = turn.t("I cannot load your settings just now, so these are the defaults.")
+        first = replace(first, blocks=[*first.blocks, aside(notice)])
     if is_new or outcome.steps:
         stored = replace(
             recipe, id=next_id, steps=outcome.steps, wants_more_files=outcome.wants_more_files,
@@ -139,9 +144,8 @@ async def _compute(turn: Turn, recipe: Recipe, job: Job) -> Outcome:
     if recipe.against:
         job = replace(job, against=await _with_data(turn, recipe.against, Job()))
         files = [*recipe.against.files, *files]
-    if job.is_light and not files:
-        return pipeline.answer(job)
-    return await turn.in_worker(pipeline.answer, job, files)
+    at_once = None if files else pipeline.answer_if_light(job)
+    return at_once or await turn.in_worker(pipeline.answer, job, files, recipe.senders)
 
 
 async def _with_data(turn: Turn, recipe: Recipe, job: Job) -> Job:

@@ -24,8 +24,7 @@ async def on_compare(turn: Turn, words: str) -> None:
     if len(files) == 2:
         first, second = (replace(blank, files=[file]) for file in files)
     elif halves and not files:
-        for half in halves:
-            table_in(half, Cause.BAD_COMPARISON)
+        await turn.in_worker(_require_tables, halves)
         first, second = (replace(blank, text=half) for half in halves)
     elif card and (data or files):
         first, second = card, replace(blank, text="" if files else data, files=files)
@@ -42,6 +41,11 @@ async def on_compare(turn: Turn, words: str) -> None:
     )
     second = second.holding(first.user_id, *first.senders, quoted.user_id if quoted else None)
     await calculate.present(turn, replace(second, against=first))
+
+
+def _require_tables(halves: list[str], _: object) -> None:
+    for half in halves:
+        table_in(half, Cause.BAD_COMPARISON)
 
 
 async def _other_card(turn: Turn, card: Recipe) -> tuple[Recipe, Recipe] | None:

@@ -2,7 +2,8 @@
 
 import kappa
 from bot.conversation.turn import Turn
-from bot.i18n import N_, Voice
+from bot.i18n import N_, Voice, voice
+from bot.preferences import Preferences
 from bot.presentation import terms
 from bot.problems import Cause, problem
 from bot.reading import cells
@@ -31,7 +32,7 @@ _EXTRAS = {"low", "high", "alpha", "power", "yes1", "yes2", "sides"}
 async def on_plan(turn: Turn, words: str) -> None:
     t = turn.t
     if words:
-        await turn.show(Reply(_plan(_figures(words), turn.preferences.level, t)))
+        await turn.show(Reply(await turn.in_worker(_plan, (_figures(words), turn.preferences))))
         return
     goals = {"width": t("A narrow enough interval"), "null": t("A test against a lower kappa")}
     buttons = [[Button(label, action(PLAN, goal, ""))] for goal, label in goals.items()]
@@ -68,7 +69,8 @@ def _figures(words: str) -> Figures:
     return {name: (values[name] or 0) / (100 if "%" in text else 1) for name, text in typed.items()}
 
 
-def _plan(given: Figures, level: float, t: Voice) -> list[Block]:
+def _plan(job: tuple[Figures, Preferences], _: object) -> list[Block]:
+    given, level, t = job[0], job[1].level, voice(job[1].language)
     figures = {"prevalence": 0.5, "raters": 2, "alpha": round(1 - level, 6), "power": 0.8} | given
     try:
         n, aim, source = _for_test(figures, t) if "null" in figures else _for_interval(figures, t)

@@ -35,7 +35,7 @@ async def on_forget(turn: Turn, _: str) -> None:
 
 async def on_confirmed(turn: Turn, user_id: str) -> None:
     if user_id == str(turn.request.user_id):
+        turn.services.forget(turn.request.user_id)
         await turn.store.forget(turn.request.user_id)
         await turn.store.database.scrub()
-        turn.services.downloads.clear()
         await turn.send(Reply([text(turn.t("Done. Everything that I kept about you is erased."))]))

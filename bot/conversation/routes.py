@@ -53,6 +53,7 @@ COMMANDS: dict[str, Handler] = {
     "scores": quiz.on_scores,
     "round": rounds.on_round,
     "settings": settings.on_settings,
+    "admin": settings.on_admin,
     "language": settings.on_language,
     "privacy": privacy.on_privacy,
     "forget": privacy.on_forget,

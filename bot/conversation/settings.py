@@ -41,8 +41,8 @@ async def on_setting(turn: Turn, name: str, value: str) -> None:
     request = turn.request
     if name and (name not in SETTINGS or value not in ("", *SETTINGS[name])):
         raise problem(Cause.EXPIRED)
-    if request.is_group and not await turn.is_admin(request.chat_id):
-        await turn.notify(turn.t("Only admins can change this group's settings."))
+    refusal = turn.t("Only admins can change this group's settings.")
+    if request.is_group and not await turn.is_admin(request.chat_id, refusal):
         return
     await turn.acknowledge()
     if name and not value:
@@ -51,7 +51,21 @@ async def on_setting(turn: Turn, name: str, value: str) -> None:
     if name:
         await turn.store.chats.choose(request.chat_id, name, value)
         turn.preferences = replace(turn.preferences, **{name: value})
+        remembered = turn.services.last_settings
+        for chat_id, user_id in [who for who in remembered if who[0] == request.chat_id]:
+            remembered[chat_id, user_id] |= {name: value}
     await on_settings(turn)
+
+
+async def on_admin(turn: Turn, code: str) -> None:
+    request, t = turn.request, turn.t
+    is_anonymous = request.is_group and request.user_id == request.chat_id
+    if is_anonymous and await turn.store.admins.prove(request.chat_id, code):
+        await turn.notify(t("Thank you. Tap the button again."))
+    else:
+        await turn.notify(
+            t("That works only for an anonymous admin, with the code that a tap gave.")
+        )
 
 
 async def _offer(turn: Turn, name: str) -> None:

@@ -1,24 +1,27 @@
 """One request and all that a handler needs to answer it."""
 
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import AbstractAsyncContextManager, suppress
+import asyncio
+from collections.abc import AsyncIterator, Mapping, Sequence
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Protocol
 
-from cachetools import TTLCache
+from cachetools import LRUCache, TTLCache
 
 from bot.i18n import Voice, voice
 from bot.limits import MAX_FILE_BYTES, MAX_FILES
 from bot.preferences import Preferences
 from bot.problems import Cause, problem
-from bot.reading import LocalFile
 from bot.reply import Button, Reply, text
 from bot.request import FileRef, Kind, Request
 from bot.store.records import Card, StoreError
-from bot.worker import Result, Upload, Workers
+from bot.workers import KEPT_SECONDS, Result, Task, Upload, Work, Workers
 
 if TYPE_CHECKING:
     from bot.store.store import Store
+
+LONG_WAIT_SECONDS = 5.0
+_MOST_REMEMBERED = 50_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +29,7 @@ class Place:
     chat_id: int
     thread_id: int | None = None
     reply_to: int | None = None
+    addressee: tuple[int, str] | None = None  # whom a question is for, if the quote does not say
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +47,10 @@ class Channel(Protocol):
     async def send(self, place: Place, reply: Reply) -> Sent | None: ...
 
     async def edit(self, chat_id: int, message_id: int, reply: Reply) -> bool: ...
+
+    async def delete(self, chat_id: int, message_id: int) -> None: ...
+
+    async def announce_wait(self, place: Place, notice: str) -> Sent | None: ...
 
     async def answer_tap(self, request: Request, notice: str = "", start: str = "") -> None: ...
 
@@ -66,8 +74,18 @@ class Services:
     store: "Store | None" = None
     wants_figures: bool = False  # every statistic, for `ask --json`
     downloads: TTLCache[str, bytes] = field(
-        default_factory=lambda: TTLCache(MAX_FILE_BYTES * 3 // 2, ttl=300, getsizeof=len)
+        default_factory=lambda: TTLCache(MAX_FILE_BYTES * 3 // 2, KEPT_SECONDS, getsizeof=len)
     )
+    # By chat and user, for when the database is down.
+    last_settings: LRUCache[tuple[int, int], dict[str, str]] = field(
+        default_factory=lambda: LRUCache(_MOST_REMEMBERED)
+    )
+
+    def forget(self, user_id: int | None) -> None:
+        """Empty what is held outside the database. None is a user of another replica."""
+        self.downloads.clear()
+        self.last_settings.clear()
+        self.workers.forget(user_id)
 
 
 @dataclass
@@ -79,6 +97,7 @@ class Turn:
     status: str = "result"  # or question, or error
     figures: Mapping[str, Any] = field(default_factory=dict)
     is_bug: bool = False
+    has_lost_settings: bool = False
 
     @property
     def t(self) -> Voice:
@@ -99,7 +118,9 @@ class Turn:
         """A reply quotes its request, which in a busy chat shows whose numbers these are."""
         request = self.request
         is_quoted = request.is_group or request.kind is not Kind.TAP
-        return Place(request.chat_id, request.thread_id, request.message_id if is_quoted else None)
+        tapper = (request.user_id, request.user_name) if request.kind is Kind.TAP else None
+        quoted = request.message_id if is_quoted else None
+        return Place(request.chat_id, request.thread_id, quoted, tapper)
 
     @property
     def files(self) -> Sequence[FileRef]:
@@ -126,9 +147,11 @@ class Turn:
 
     async def send(self, reply: Reply) -> Sent | None:
         sent = await self.channel.send(self.place, reply)
-        if sent is None and self.request.is_group and (reply.attachment or reply.quiz):
-            refused = self.t("I am not allowed to send files or polls in this group.")
-            await self.channel.send(self.place, Reply([text(refused)]))
+        if sent is None and (reply.attachment or reply.quiz):
+            refused = self.t("Telegram did not accept my file or poll.")
+            if self.request.is_group:
+                refused = self.t("I am not allowed to send files or polls in this group.")
+            await self.channel.send(self.place, Reply([*reply.blocks, text(refused)]))
         return sent
 
     async def send_privately(self, user_id: int, reply: Reply, start: str) -> None:
@@ -181,8 +204,11 @@ class Turn:
 
     async def ask(self, reply: Reply, state: dict[str, Any]) -> None:
         """Put a question whose typed answer continues a dialogue."""
-        await self.set_dialogue(state | {"after": self.request.message_id, "asked": reply.plain()})
-        await self.send(Reply(reply.blocks, awaits_text=True))
+        state = state | {"after": self.request.message_id, "asked": reply.plain()}
+        await self.set_dialogue(state)
+        sent = await self.send(Reply(reply.blocks, awaits_text=True))
+        if sent and self.request.is_group and self.request.kind is Kind.TAP:
+            await self.set_dialogue(state | {"prompt": sent.message_id})
 
     async def repeat_question(self) -> None:
         await self.send(Reply([text((self.dialogue or {})["asked"])], awaits_text=True))
@@ -192,29 +218,58 @@ class Turn:
             await self.store.chats.set_dialogue(self.request.chat_id, self.request.user_id, state)
         self.dialogue = state
 
-    async def is_admin(self, chat_id: int) -> bool:
-        user_id = self.request.user_id
-        return user_id == chat_id or await self.channel.is_admin(chat_id, user_id)
+    async def is_admin(self, chat_id: int, refusal: str) -> bool:
+        """Anyone else gets `refusal`, and after a tap also the way to prove it anonymously."""
+        request = self.request
+        if request.user_id == chat_id or await self.channel.is_admin(chat_id, request.user_id):
+            return True
+        if chat_id < 0:
+            code = await self.store.admins.challenge(chat_id, request.user_id)
+            if code is None:
+                return True
+            proof = f"/admin@{self.channel.username} {code}"
+            refusal += " " + self.t("Anonymous admin? Send {command} in the group.", command=proof)
+        await self.notify(refusal)
+        return False
 
     async def is_in_charge(self, starter_id: int, chat_id: int) -> bool:
         """Anyone else is told why nothing happens."""
-        if starter_id == self.request.user_id or await self.is_admin(chat_id):
-            return True
-        await self.notify(self.t("Only whoever started this, or an admin, can do that."))
-        return False
+        refusal = self.t("Only whoever started this, or an admin, can do that.")
+        return starter_id == self.request.user_id or await self.is_admin(chat_id, refusal)
 
     async def in_worker(
         self,
-        task: Callable[[Any, list[LocalFile]], Result],
+        task: Task[Result],
         job: Any,
         files: Sequence[FileRef] = (),
+        senders: Sequence[int] = (),
     ) -> Result:
         size = sum(file.size for file in files)
         if len(files) > MAX_FILES or size > MAX_FILE_BYTES:
             raise problem(Cause.TOO_MANY_FILES if len(files) > MAX_FILES else Cause.FILE_TOO_LARGE)
-        workers = self.services.workers
-        async with self.channel.working(self.place), workers.turn(self.request.user_id, size):
-            return await workers.run(task, job, [await self._upload(file) for file in files])
+
+        async def fetch() -> list[Upload]:
+            return [await self._upload(file) for file in files]
+
+        work = Work(task, job, self.request.user_id, senders, size, fetch)
+        if self.request.kind is Kind.INLINE:  # There is no chat in which to show a wait.
+            return await self.services.workers.run(work)
+        async with self.channel.working(self.place), self._told_if_long():
+            return await self.services.workers.run(work)
+
+    @asynccontextmanager
+    async def _told_if_long(self) -> AsyncIterator[None]:
+        async def tell() -> Sent | None:
+            await asyncio.sleep(LONG_WAIT_SECONDS)
+            notice = self.t("Still working on it. Large files can take a minute.")
+            return await self.channel.announce_wait(self.place, notice)
+
+        telling = asyncio.create_task(tell())
+        try:
+            yield
+        finally:
+            if not telling.cancel() and not telling.exception() and (sent := telling.result()):
+                await self.channel.delete(self.request.chat_id, sent.message_id)
 
     async def _upload(self, file: FileRef) -> Upload:
         downloads = self.services.downloads

@@ -52,6 +52,7 @@ MESSAGES: dict[Cause, tuple[str, str]] = {
     Cause.TOO_MANY_CATEGORIES: (N_("Different labels found: {count}. The limit is {categories}. If they are measurements, add:"), "level=continuous"),
     Cause.TOO_HEAVY: (N_("This took more time or memory than I allow. Keep only the id and rating columns, and try again."), ""),
     Cause.FILE_UNAVAILABLE: (N_("I could not get the file. Please send it again."), ""),
+    Cause.FILES_OUT_OF_REACH: (N_("I cannot download files just now. If this goes on, tell whoever runs this bot. You can still paste the ratings as text."), ""),
     Cause.NO_RATERS: (N_("I could not tell which columns hold the ratings."), ""),
     Cause.ONE_RATER: (N_("I found only one rater. Reply to this message with the other rater's file, or send the files together."), ""),
     Cause.EMPTY_RATER: (N_("The column “{name}” is empty, so there is no second rater to compare with."), ""),

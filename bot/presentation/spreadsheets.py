@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from babel.numbers import get_decimal_symbol
 
 from bot.i18n import Voice
-from bot.reply import Attachment
+from bot.reply import Attachment, printable
 
 Value = str | float | None
 Rows = Sequence[Sequence[Value]]
@@ -34,7 +34,7 @@ def workbook(stem: str, sheets: Mapping[str, Rows]) -> Attachment:
                 for j, value in enumerate(row):
                     if isinstance(value, str) and value:
                         # XlsxWriter takes <r>…</r> for its own markup.
-                        safe = value + " " * value.startswith("<r>")
+                        safe = printable(value) + " " * value.startswith("<r>")
                         sheet.write_string(i, j, safe, None if i else bold)
                     elif isinstance(value, int | float):
                         sheet.write_number(i, j, value)

@@ -16,7 +16,9 @@ GROUPED = re.compile(r"[1-9]\d{0,2}(?:([,.'’_ ])\d{3})(?:\1\d{3})*")
 _NUMBER = re.compile(r"[+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[+-]\d{1,3})?")
 _GROUPED_DECIMAL = re.compile(r"([+-]?\d{1,3}(?:([,.' ])\d{3})+)(?!\2)[.,](\d+)")
 _DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}\b|\d{1,2}:\d\d\b|\d{1,2}[ -]\w{3,9}[ -]\d{4}")
-_TIDY = str.maketrans("−–—٫٬’", "---.''", "\u200b\u200c\u200d\u200e\u200f\u2060\ufeff\u00ad\ufe0f")
+_INVISIBLE = "\u200b\u200c\u200d\u2060\ufeff\u00ad\ufe0f"
+_DIRECTIONS = "\u061c\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
+_TIDY = str.maketrans("−–—٫٬’", "---.''", _INVISIBLE + _DIRECTIONS)
 
 
 def tidy(text: str) -> str:

@@ -56,6 +56,21 @@ class Chats(Repository):
             self.put(db, dialogues, chat_id=chat_id, user_id=user_id, state=state, expires=expires)
 
     @transaction
+    def take_over_dialogue(
+        self, db: Connection, chat_id: int, prompt_id: int
+    ) -> dict[str, Any] | None:
+        """An anonymous admin taps as themselves, and then answers in the group's name."""
+        waiting = (
+            select(dialogues).filter_by(chat_id=chat_id).where(dialogues.c.expires > time.time())
+        )
+        for row in db.execute(waiting).mappings().all():
+            if row["state"].get("prompt") == prompt_id:
+                self.put(db, dialogues, **{**row, "user_id": chat_id})
+                db.execute(delete(dialogues).filter_by(chat_id=chat_id, user_id=row["user_id"]))
+                return dict(row["state"])
+        return None
+
+    @transaction
     def save_recipe(self, db: Connection, recipe: Recipe) -> None:
         body = asdict(recipe)
         row = {name: body.pop(name) for name in ("id", "chat_id", "user_id")}

@@ -12,8 +12,8 @@ from dataclasses import dataclass
 from sqlalchemy import Connection, bindparam, delete, func, select, update
 
 from bot.store.database import Repository, transaction
-from bot.store.records import DAY
-from bot.store.tables import inbox, seen
+from bot.store.records import DAY, KEPT_DAYS
+from bot.store.tables import inbox, seen, versions
 
 LEASE = 6.0
 _PER_CHAT = 16  # A class waiting on its group's rate limit must not fill every slot.
@@ -35,6 +35,17 @@ _FINISH = delete(inbox).where(_LISTED)
 
 
 @dataclass(frozen=True, slots=True)
+class Version:
+    """What an editable message says. Telegram also reports a first reaction as an edit."""
+
+    chat_id: int
+    message_id: int
+    user_id: int
+    digest: str
+    is_edit: bool
+
+
+@dataclass(frozen=True, slots=True)
 class Entry:
     id: int
     lane: str
@@ -42,6 +53,7 @@ class Entry:
     request: str
     attempts: int = 0
     wait: float = 0  # for the rest of an album or of a long paste
+    version: Version | None = None
 
 
 class Inbox(Repository):
@@ -51,7 +63,8 @@ class Inbox(Repository):
         now = time.time()
         mark = self.insert(seen).on_conflict_do_nothing().returning(seen.c.id)
         new = set(db.scalars(mark, [{"id": entry.id, "expires": now + DAY} for entry in entries]))
-        fresh = {entry.id: entry for entry in entries if entry.id in new}.values()
+        unseen = {entry.id: entry for entry in entries if entry.id in new}.values()
+        fresh = [entry for entry in unseen if not entry.version or self._is_news(db, entry.version)]
         rows = [
             {"id": e.id, "lane": e.lane, "chat_id": e.chat_id, "request": e.request}
             | {"due": e.wait and now + e.wait, "attempts": 0, "expires": now + DAY}
@@ -62,7 +75,18 @@ class Inbox(Repository):
             db.execute(waiting.values(due=now + entry.wait))
         if rows:
             db.execute(inbox.insert(), rows)
-        return list(new)
+        return [entry.id for entry in fresh]
+
+    def _is_news(self, db: Connection, version: Version) -> bool:
+        said = {"chat_id": version.chat_id, "message_id": version.message_id}
+        said_before = select(versions).filter_by(**said, digest=version.digest)
+        if version.is_edit and db.execute(said_before).first():
+            return False
+        expires = time.time() + KEPT_DAYS * DAY
+        self.put(
+            db, versions, **said, user_id=version.user_id, digest=version.digest, expires=expires
+        )
+        return True
 
     @transaction
     def claim(

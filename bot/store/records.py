@@ -16,6 +16,10 @@ class StoreError(Exception):
     """The database is out of reach or cannot be written."""
 
 
+class UnfitDatabase(Exception):
+    """Only the operator can mend this. The message says how."""
+
+
 def new_id() -> str:
     """Unguessable, and short enough for a button or a start link."""
     return secrets.token_urlsafe(12)

@@ -5,10 +5,12 @@ import time
 from sqlalchemy import Connection, delete, select, update
 
 from bot.store import tables
+from bot.store.admins import Admins
 from bot.store.chats import Chats
 from bot.store.database import Database, Repository, transaction
 from bot.store.inbox import Inbox
 from bot.store.quizzes import Quizzes
+from bot.store.records import HOUR, new_id
 from bot.store.rounds import Rounds
 
 
@@ -16,6 +18,7 @@ class Store(Repository):
     def __init__(self, address: str) -> None:
         super().__init__(Database(address))
         self.chats = Chats(self.database)
+        self.admins = Admins(self.database)
         self.rounds = Rounds(self.database)
         self.quizzes = Quizzes(self.database)
         self.inbox = Inbox(self.database)
@@ -43,6 +46,13 @@ class Store(Repository):
         for table in tables.metadata.sorted_tables:
             for owner in {"user_id", "organiser_id", "teacher_id"} & set(table.c.keys()):
                 db.execute(delete(table).where(table.c[owner] == user_id))
+        db.execute(tables.erasures.insert(), {"id": new_id(), "expires": time.time() + HOUR})
+
+    @transaction
+    def latest_erasure(self, db: Connection) -> str | None:
+        newest = select(tables.erasures.c.id).order_by(tables.erasures.c.expires.desc())
+        latest: str | None = db.scalar(newest.limit(1))
+        return latest
 
     @transaction
     def move_chat(self, db: Connection, old: int, new: int) -> None:

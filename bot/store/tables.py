@@ -123,3 +123,19 @@ inbox = _expiring(
     Index("ix_inbox_lane", "lane", "id"),
 )
 seen = _expiring("seen", _key("id"))
+proofs = _expiring(
+    "proofs",
+    _key("chat_id"),
+    _key("user_id"),
+    Column("code", Text),  # NULL once it is proven
+)
+versions = _expiring(
+    "versions",
+    _key("chat_id"),
+    _key("message_id"),
+    Column("user_id", BigInteger),
+    Column("digest", Text),
+)
+erasures = _expiring(
+    "erasures", _key("id", Text)
+)  # They tell other replicas to empty their caches.

@@ -7,7 +7,7 @@ import time
 from collections import defaultdict, deque
 from dataclasses import dataclass, field
 from functools import cache
-from html import unescape
+from html import escape, unescape
 from itertools import count
 from pathlib import Path
 
@@ -20,7 +20,7 @@ JSON_FIELDS = {
     "reply_markup", "reply_parameters", "link_preview_options", "commands", "results", "button",
     "options", "correct_option_ids", "allowed_updates", "chat_id", "message_id", "user_id",
     "message_thread_id", "offset", "timeout", "cache_time", "is_personal", "is_anonymous",
-    "show_alert",
+    "show_alert", "hide_results_until_closes", "open_period", "result", "media",
 }  # fmt: skip
 SENDING = ("sendMessage", "sendPhoto", "sendDocument", "sendPoll", "editMessageText")
 
@@ -63,6 +63,10 @@ class Said:
         return self.call.get("document") or self.call.get("photo")
 
     @property
+    def shows_its_key_to_voters(self):
+        return not self.call.get("hide_results_until_closes")
+
+    @property
     def replies_to(self):
         return self.call.get("reply_parameters", {}).get("message_id")
 
@@ -70,7 +74,10 @@ class Said:
 def plain_text(html, limit):
     open_tags = []
     for closing, tag in re.findall(r"<(/?)([^>]*)>?", html):
-        require(tag in ("b", "i", "code", "pre"), "can't parse entities: unsupported start tag")
+        tag = re.sub(r'^a href="tg://user\?id=\d+"$', "a", tag)
+        require(
+            tag in ("a", "b", "i", "code", "pre"), "can't parse entities: unsupported start tag"
+        )
         if not closing:
             open_tags.append(tag)
         else:
@@ -86,6 +93,8 @@ def plain_text(html, limit):
 def check_keyboard(markup):
     rows = (markup or {}).get("inline_keyboard", [])
     require(sum(map(len, rows)) <= 100 and all(len(row) <= 8 for row in rows), "too many buttons")
+    if len(json.dumps(rows, ensure_ascii=False).encode()) > 7000:
+        raise Refusal(400, "Bad Request: reply markup is too long")
     for button in (button for row in rows for button in row):
         require(button["text"].strip() and len(button) == 2, "can't parse inline keyboard button")
         require(1 <= len(button.get("callback_data", "x").encode()) <= 64, "BUTTON_DATA_INVALID")
@@ -142,7 +151,9 @@ class FakeTelegram:
         self.files, self.tap_answers, self.inline_answers = {}, {}, {}
         self.admins, self.opened, self.blocked, self.migrated = set(), set(), set(), {}
         self.fault = lambda method, call: None  # may raise a Refusal or ConnectionError
-        self.webhook = None
+        self.webhook, self.webhook_error, self.me = None, None, ME
+        self.hides_members, self.serves_files, self.local_folder = False, True, None
+        self.senders = {}  # of the users' messages
         self.ids = count(1)
         self._update_ids = count(1)
         self._group_sends = defaultdict(deque)
@@ -182,6 +193,7 @@ class FakeTelegram:
     async def _download(self, request):
         await asyncio.sleep(self.latency)
         content = self.files.get(request.match_info["path"].removeprefix("documents/"))
+        content = content if self.serves_files else None
         return web.Response(body=content, status=404 if content is None else 200)
 
     async def _call(self, request):
@@ -263,14 +275,18 @@ class FakeTelegram:
         return True if result is None else result
 
     def _getMe(self, _):
-        return ME
+        return self.me
 
     def _deleteWebhook(self, _):
         self.webhook = None
 
     def _getWebhookInfo(self, _):
         url = (self.webhook or {}).get("url", "")
-        return {"url": url, "has_custom_certificate": False, "pending_update_count": 0}
+        info = {"url": url, "has_custom_certificate": False, "pending_update_count": 0}
+        if self.webhook_error:
+            info |= {"last_error_message": self.webhook_error, "last_error_date": int(time.time())}
+            info["pending_update_count"] = 3
+        return info
 
     def _setWebhook(self, call):
         require(re.fullmatch(r"[\w-]{1,256}", call["secret_token"]), "secret token is invalid")
@@ -292,7 +308,9 @@ class FakeTelegram:
         require(call["action"] == "typing", "wrong parameter action in request")
 
     def _sendMessage(self, call):
-        text = plain_text(call["text"], 4096)
+        text = plain_text(
+            call["text"] if "parse_mode" in call else escape(call["text"], False), 4096
+        )
         require(text.strip(), "message text is empty")
         return self._post(call, text)
 
@@ -353,9 +371,25 @@ class FakeTelegram:
                 400, f"Bad Request: {'file is too big' if content else 'invalid file_id'}"
             )
         where = {"file_size": len(content), "file_path": f"documents/{call['file_id']}"}
+        if self.local_folder:
+            (self.local_folder / call["file_id"]).write_bytes(content)
+            where["file_path"] = str(self.local_folder / call["file_id"])
         return {"file_id": call["file_id"], "file_unique_id": call["file_id"], **where}
 
+    def _deleteMessage(self, call):
+        self.chats[call["chat_id"]].remove(self._find(call))
+
+    def _getChatAdministrators(self, call):
+        admins = (
+            {"id": user, "is_bot": False, "first_name": "Admin"}
+            for chat, user in self.admins
+            if chat == call["chat_id"]
+        )
+        return [{"status": "creator", "user": user, "is_anonymous": False} for user in admins]
+
     def _getChatMember(self, call):
+        if self.hides_members:
+            raise Refusal(400, "Bad Request: CHAT_ADMIN_REQUIRED")
         user = {"id": call["user_id"], "is_bot": False, "first_name": "Member"}
         if (call["chat_id"], call["user_id"]) in self.admins:
             return {"status": "creator", "user": user, "is_anonymous": False}
@@ -372,6 +406,14 @@ class FakeTelegram:
             if said.id == call["message_id"]:
                 return said
         raise Refusal(400, "Bad Request: message to edit not found")
+
+    def opens_reply_box(self, said, user_id):
+        markup = said.call.get("reply_markup") or {}
+        is_meant = (
+            f'tg://user?id={user_id}"' in said.call["text"]
+            or self.senders.get(said.replies_to) == user_id
+        )
+        return bool(markup.get("force_reply") and (is_meant or not markup.get("selective")))
 
     def message_of(self, said):
         chat = {"id": said.chat_id, "type": "private" if said.chat_id > 0 else "supergroup"}

@@ -62,6 +62,7 @@ class Person:
         if self.id == ANONYMOUS_ADMIN:
             message["sender_chat"] = chat
         message |= extra
+        self.telegram.senders[message["message_id"]] = self.id
         is_command = (text or "").startswith("/") and AT in text.split()[0]
         if not self.group:
             self.telegram.opened.add(self.id)

@@ -11,21 +11,8 @@ from pathlib import Path
 from bot.adapters.telegram.app import App
 from bot.adapters.telegram.pacing import Pacer
 from bot.settings import Settings
-from bot.worker import Workers
+from bot.workers import Workers
 from tests.support.fake_telegram import TOKEN
-
-
-class SharedWorkers(Workers):
-    """One pool for every test, since starting processes is what takes the time."""
-
-    pool = None
-
-    def start(self):
-        SharedWorkers.pool = SharedWorkers.pool or super().start()
-        return SharedWorkers.pool
-
-    def stop(self):
-        pass
 
 
 @asynccontextmanager
@@ -34,7 +21,7 @@ async def running(telegram, database, **settings):
     given = Settings(
         _env_file=None, telegram_api_url=telegram.url, database_url=database, **defaults | settings
     )
-    app = App(given, SharedWorkers(2), Pacer(10_000, telegram.group_seconds + 0.05))
+    app = App(given, Workers(2), Pacer(10_000, telegram.group_seconds + 0.05))
     polls = len(telegram.calls)
     app.telegram = telegram
     app.task = asyncio.create_task(app.run())

@@ -1,7 +1,10 @@
 """Jobs for a worker, in a module that it can import."""
 
+import mmap
 import os
 import time
+
+HOARD = []
 
 
 def run_named(name, files):
@@ -9,7 +12,15 @@ def run_named(name, files):
     if name == "die":
         os._exit(1)
     if name == "overeat":
-        return len(b"x" * (1 << 30))
+        HOARD.append(b"x" * (400 << 20))
+        time.sleep(60)
+    if name == "reserve":
+        return len(mmap.mmap(-1, 2 << 30))
+    if name == "hoard":
+        HOARD.append(b"x" * (130 << 20))
+        time.sleep(0.1)
+    while name == "spin":
+        pass
     if name == "hang":
         time.sleep(60)
     return {}[content] if name == "fail" else content

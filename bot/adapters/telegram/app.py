@@ -1,6 +1,7 @@
 """Wire the bot together, keep it running, and stop it cleanly."""
 
 import asyncio
+import gc
 import logging
 import signal
 import time
@@ -9,26 +10,26 @@ from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack, suppress
 
 from aiohttp import web
-from telegram import Bot
 from telegram.error import BadRequest, InvalidToken, RetryAfter, TelegramError
 from telegram.warnings import PTBUserWarning
 
 from bot.adapters.telegram import monitoring, sources
-from bot.adapters.telegram.channel import TelegramChannel, seconds_of
+from bot.adapters.telegram.channel import TelegramChannel, cause_of, seconds_of
 from bot.adapters.telegram.dispatch import Dispatcher
 from bot.adapters.telegram.intake import Intake
 from bot.adapters.telegram.pacing import Pacer
 from bot.adapters.telegram.sources import REVOKED, UPDATE_KINDS, Fatal
-from bot.adapters.telegram.transport import Transport
+from bot.adapters.telegram.spool import Spool
+from bot.adapters.telegram.transport import bot_of
 from bot.conversation import Undelivered, guides, rounds
 from bot.conversation.turn import Services
 from bot.i18n import voice
-from bot.pipeline import warm_up
 from bot.preferences import LANGUAGES
 from bot.settings import Settings
-from bot.store.records import StoreError
+from bot.store.records import StoreError, UnfitDatabase
 from bot.store.store import Store
-from bot.worker import Workers, remove_abandoned_files
+from bot.workers import Workers
+from bot.workers.folders import erase_abandoned_folders
 
 log = logging.getLogger(__name__)
 _DEAF_SECONDS = 150
@@ -37,8 +38,7 @@ _DEAF_SECONDS = 150
 class App:
     def __init__(self, settings: Settings, workers: Workers, pacer: Pacer) -> None:
         self.settings, self.workers = settings, workers
-        root, transport = settings.telegram_api_url.rstrip("/"), Transport()
-        self.bot = Bot(settings.token, f"{root}/bot", f"{root}/file/bot", transport, transport)
+        self.bot = bot_of(settings)
         self.store = Store(settings.database)
         channel = TelegramChannel(self.bot, pacer, lambda: self.stop(Fatal(REVOKED)))
         self.services = Services(channel, self.workers, self.store)
@@ -47,6 +47,8 @@ class App:
         self._stopping = asyncio.Event()
         self._failure: BaseException | None = None
         self._heard_at = time.monotonic()
+        self._is_delivered = True
+        self._latest_erasure: str | None = None
 
     def stop(self, failure: BaseException | None = None) -> None:
         self._failure = self._failure or failure
@@ -71,6 +73,8 @@ class App:
             await self.store.database.migrate()
         except StoreError:
             raise Fatal("The database cannot be opened. Check DATABASE_URL.") from None
+        except UnfitDatabase as unfit:
+            raise Fatal(str(unfit)) from None
         self.workers.start()
         for language in LANGUAGES:
             voice(language)
@@ -95,9 +99,13 @@ class App:
             await self._insist(self.bot.delete_webhook)
             with suppress(StoreError):
                 await self.store.inbox.postpone(None, 0)  # No other process holds a lease.
-            self._spawn(stack, sources.poll(self.bot, self.intake, self.dispatcher, self._hear))
+            spool = Spool(settings.spool)
+            self._spawn(
+                stack, sources.poll(self.bot, self.intake, self.dispatcher, spool, self._hear)
+            )
         self._spawn(stack, self.dispatcher.run())
         self._spawn(stack, _every(1, self._show_progress))
+        self._spawn(stack, _every(1, self._follow_erasures))
         self._spawn(stack, _every(60, self._clean_up))
         log.info("@%s is running", self.bot.username)
         await self._publish_menus()
@@ -123,7 +131,7 @@ class App:
             except BadRequest as refusal:
                 raise Fatal(f"Telegram refused the set-up: {refusal.message}") from None
             except TelegramError as error:
-                log.warning("Telegram is not reachable (%s); trying again", type(error).__name__)
+                log.warning("Telegram is not reachable (%s); trying again", cause_of(error))
                 await asyncio.sleep(seconds_of(error) if isinstance(error, RetryAfter) else 2)
 
     async def _publish_menus(self) -> None:
@@ -149,9 +157,17 @@ class App:
         for edit in await rounds.progress_edits(self.services):
             self.dispatcher.in_background(_quietly(edit))
 
+    async def _follow_erasures(self) -> None:
+        """A /forget on another replica must reach this one's caches too."""
+        latest = await self.store.latest_erasure()
+        if latest not in (None, self._latest_erasure):
+            self.services.forget(None)
+        self._latest_erasure = latest
+
     async def _clean_up(self) -> None:
         self.services.downloads.expire()
-        remove_abandoned_files(older_than=self.settings.worker_seconds * 5)
+        self.workers.expire()
+        erase_abandoned_folders(older_than=self.settings.worker_seconds * 5)
         await self.store.expire()
         await self.store.database.scrub()
 
@@ -163,7 +179,12 @@ class App:
         """A webhook just falls silent when its token is revoked, or a poller removes it."""
 
         async def check() -> None:
-            if (await self.bot.get_webhook_info()).url != self.settings.webhook_url:
+            info = await self.bot.get_webhook_info()
+            failure = sources.delivery_failure(info, time.time())
+            self._is_delivered = failure is None
+            if failure:
+                log.error("Telegram cannot deliver to the webhook. %s", failure)
+            if info.url != self.settings.webhook_url:
                 log.error("Another process removed or changed the webhook; setting it again")
                 await self._set_webhook()
 
@@ -174,7 +195,8 @@ class App:
         self._heard_at = time.monotonic()
 
     async def _health(self) -> dict[str, bool]:
-        health = {"telegram": time.monotonic() - self._heard_at < _DEAF_SECONDS, "database": False}
+        is_heard = time.monotonic() - self._heard_at < _DEAF_SECONDS
+        health = {"telegram": is_heard and self._is_delivered, "database": False}
         with suppress(StoreError):
             health["database"] = await self.store.inbox.backlog() >= 0
         return health
@@ -182,12 +204,11 @@ class App:
 
 async def run(settings: Settings) -> None:
     caps = settings.worker_seconds, settings.worker_megabytes
-    app = App(
-        settings, Workers(settings.workers, *caps, warm_up), Pacer(settings.messages_per_second)
-    )
+    app = App(settings, Workers(settings.workers, *caps), Pacer(settings.messages_per_second))
     for number in (signal.SIGTERM, signal.SIGINT):
         with suppress(NotImplementedError):  # Windows
             asyncio.get_running_loop().add_signal_handler(number, app.stop)
+    gc.freeze()  # A collection of all the loaded modules would hold up every user.
     await app.run()
 
 

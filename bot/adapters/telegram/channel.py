@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager, suppress
+from dataclasses import replace
 from datetime import timedelta
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -29,13 +30,14 @@ from telegram.error import (
     TelegramError,
 )
 
-from bot.adapters.telegram.markup import start_link, to_html, to_keyboard
+from bot.adapters.telegram.markup import mention, start_link, to_html, to_keyboard
 from bot.adapters.telegram.pacing import Pacer
+from bot.adapters.telegram.transport import SELF_HOSTED
 from bot.conversation import Undelivered
 from bot.conversation.turn import Place, Sent
 from bot.limits import MAX_FILE_BYTES
 from bot.problems import Cause, problem
-from bot.reply import Reply, text
+from bot.reply import Reply, aside, text
 from bot.request import FileRef, Request
 
 log = logging.getLogger(__name__)
@@ -48,6 +50,11 @@ _LONGEST_NOTICE = 200
 def seconds_of(error: RetryAfter) -> float:
     wait = error.retry_after
     return wait.total_seconds() if isinstance(wait, timedelta) else wait
+
+
+def cause_of(error: TelegramError) -> str:
+    """Safe to log: the transport names only a type, and Telegram's detail follows a colon."""
+    return f"{type(error).__name__}, {error.message.partition(':')[0]}"
 
 
 class TelegramChannel:
@@ -64,10 +71,13 @@ class TelegramChannel:
             message = await self._call(lambda: self._send(place, reply), place.chat_id)
         except ChatMigrated as moved:
             return await self.send(Place(moved.new_chat_id), reply)
-        except (BadRequest, Forbidden) as refusal:
-            # Telegram's detail, after a colon, may quote the message.
-            log.info("A message was not sent: %s", refusal.message.partition(":")[0])
+        except Forbidden as refusal:
+            log.info("A message was not sent: %s", cause_of(refusal))
             return None
+        except BadRequest as refusal:
+            log.warning("Telegram refused a reply: %s", cause_of(refusal))
+            is_text = not (reply.attachment or reply.quiz)
+            return await self._send_plainly(place, reply) if is_text else None
         return Sent(message.message_id, message.poll.id if message.poll else "")
 
     async def edit(self, chat_id: int, message_id: int, reply: Reply) -> bool:
@@ -80,8 +90,16 @@ class TelegramChannel:
         try:
             await self._call(edit, chat_id)
         except (BadRequest, Forbidden, ChatMigrated) as refusal:
-            return "not modified" in refusal.message.lower()
+            if "not modified" not in refusal.message.lower():
+                log.info("An edit was refused: %s", cause_of(refusal))
+                return False
         return True
+
+    async def delete(self, chat_id: int, message_id: int) -> None:
+        await self._try(lambda: self._bot.delete_message(chat_id, message_id))
+
+    async def announce_wait(self, place: Place, notice: str) -> Sent | None:
+        return await self.send(replace(place, reply_to=None), Reply([aside(notice)]))
 
     async def answer_tap(self, request: Request, notice: str = "", start: str = "") -> None:
         if request.reference in self._answered:
@@ -116,30 +134,37 @@ class TelegramChannel:
         await self._try(lambda: self._bot.stop_poll(chat_id, message_id))
 
     async def is_admin(self, chat_id: int, user_id: int) -> bool:
-        try:
+        """The first call is promised only to a bot that is an admin itself."""
+        with suppress(BadRequest, Forbidden, ChatMigrated):
             member = await self._call(lambda: self._bot.get_chat_member(chat_id, user_id))
-        except (BadRequest, Forbidden, ChatMigrated):
-            return False
-        return member.status in (ChatMember.OWNER, ChatMember.ADMINISTRATOR)
+            return member.status in (ChatMember.OWNER, ChatMember.ADMINISTRATOR)
+        with suppress(BadRequest, Forbidden, ChatMigrated):
+            admins = await self._call(lambda: self._bot.get_chat_administrators(chat_id))
+            return any(admin.user.id == user_id for admin in admins)
+        return False
 
     async def download(self, file: FileRef) -> bytes:
         try:
             found = await self._call(lambda: self._bot.get_file(file.id))
-            location = found.file_path or ""
-            if (found.file_size or 0) > MAX_FILE_BYTES:
-                raise problem(Cause.FILE_TOO_LARGE)
-            if location.startswith(("http://", "https://")):
-                content = await self._call(
-                    lambda: self._bot.request.retrieve(location), is_file=True
-                )
-            else:  # A self-hosted server in --local mode gives a path on a shared disk.
-                content = await asyncio.to_thread(Path(location).read_bytes)
-        except (BadRequest, Forbidden, InvalidToken, OSError) as error:
-            is_large = "too big" in str(error).lower()
+        except (BadRequest, Forbidden) as error:
+            is_large = "too big" in error.message.lower()
             raise problem(Cause.FILE_TOO_LARGE if is_large else Cause.FILE_UNAVAILABLE) from None
+        if (found.file_size or 0) > MAX_FILE_BYTES:
+            raise problem(Cause.FILE_TOO_LARGE)
+        content = await self._retrieve(found.file_path or "")
         if len(content) > MAX_FILE_BYTES:
             raise problem(Cause.FILE_TOO_LARGE)
         return content
+
+    async def _retrieve(self, location: str) -> bytes:
+        try:
+            if location.startswith(("http://", "https://")):
+                return await self._call(lambda: self._bot.request.retrieve(location), is_file=True)
+            # A self-hosted server in --local mode gives a path on a shared disk.
+            return await asyncio.to_thread(Path(location).read_bytes)
+        except (BadRequest, Forbidden, InvalidToken, OSError):
+            log.error("A file that the server knows could not be fetched. %s", SELF_HOSTED)
+            raise problem(Cause.FILES_OUT_OF_REACH) from None
 
     @asynccontextmanager
     async def working(self, place: Place) -> AsyncIterator[None]:
@@ -166,23 +191,39 @@ class TelegramChannel:
             common["reply_parameters"] = ReplyParameters(
                 place.reply_to, allow_sending_without_reply=True
             )
+        html = to_html(reply)
         if reply.awaits_text and place.chat_id < 0:
+            # The reply box opens for those mentioned, and for the sender of the quoted message.
             common["reply_markup"] = ForceReply(selective=True)
+            html = f"{mention(*place.addressee)}\n{html}" if place.addressee else html
         if quiz := reply.quiz:
             return await self._bot.send_poll(
                 question=quiz.question, options=quiz.options, type="quiz", is_anonymous=False,
                 correct_option_ids=cast(Any, [quiz.correct]),
-                explanation=quiz.explanation, **common,
+                explanation=quiz.explanation, hide_results_until_closes=place.chat_id < 0, **common,
             )  # fmt: skip
         common["parse_mode"] = "HTML"
         if (file := reply.attachment) is None:
             return await self._bot.send_message(
-                text=to_html(reply), link_preview_options=_NO_PREVIEW, **common
+                text=html, link_preview_options=_NO_PREVIEW, **common
             )
-        common |= {"caption": to_html(reply) or None, "filename": file.name}
+        common |= {"caption": html or None, "filename": file.name}
         if file.is_picture:
             return await self._bot.send_photo(photo=file.content, **common)
         return await self._bot.send_document(document=file.content, **common)
+
+    async def _send_plainly(self, place: Place, reply: Reply) -> Sent | None:
+        """With no markup, buttons or quotation, any of which may be what was refused."""
+        words = reply.without_buttons().plain()
+
+        def send() -> Awaitable[Message]:
+            return self._bot.send_message(place.chat_id, words, message_thread_id=place.thread_id)
+
+        try:
+            return Sent((await self._call(send, place.chat_id)).message_id)
+        except (BadRequest, Forbidden, ChatMigrated) as refusal:
+            log.warning("Telegram refused the plain reply too: %s", cause_of(refusal))
+            return None
 
     async def _try(self, call: Callable[[], Awaitable[object]]) -> None:
         """For what is worthless a few seconds later."""

@@ -1,6 +1,7 @@
 """Take stored updates, many users at once and each user's in order, and see them answered."""
 
 import asyncio
+import hashlib
 import logging
 import time
 from collections import Counter
@@ -19,7 +20,7 @@ from bot.conversation import Undelivered, answers_its_tap, handle, is_for_us
 from bot.conversation.turn import Services
 from bot.problems import Cause
 from bot.request import Kind, Request
-from bot.store.inbox import LEASE, Entry, Inbox
+from bot.store.inbox import LEASE, Entry, Inbox, Version
 from bot.store.records import StoreError
 
 log = logging.getLogger(__name__)
@@ -42,7 +43,17 @@ def entry_of(update_id: int, request: Request) -> Entry:
         chat_id, lane = request.user_id, f"{lane}:tap"
     stored = _REQUEST.dump_json(request, warnings="error").decode()
     wait = _GATHER_SECONDS if _may_continue(request) else 0
-    return Entry(update_id, lane, chat_id, stored, wait=wait)
+    return Entry(update_id, lane, chat_id, stored, wait=wait, version=_version(request))
+
+
+def _version(request: Request) -> Version | None:
+    if request.kind not in (Kind.MESSAGE, Kind.EDIT):
+        return None
+    # A file's id can change from one update to the next.
+    said = repr([request.text, *((file.name, file.size) for file in request.files)])
+    digest = hashlib.blake2s(said.encode(), digest_size=8).hexdigest()
+    where = request.chat_id, request.message_id, request.user_id
+    return Version(*where, digest, is_edit=request.kind is Kind.EDIT)
 
 
 def _may_continue(request: Request) -> bool:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from telegram import Chat, Message, Update, User
 
+from bot.adapters.telegram import rich_text
 from bot.request import FileRef, Kind, Quoted, Request
 
 # Clients cut a paste at 4096 characters, or at a line end up to half that before it.
@@ -48,7 +49,9 @@ def _message(message: Message, sender: User, me: User, is_edit: bool) -> Request
         moved = replace(request, chat_id=message.migrate_from_chat_id)
         return replace(moved, kind=Kind.MIGRATION, text=str(message.chat.id))
     text, mention = _text(message), _MENTION.match(_text(message))
-    has_media = bool(message.effective_attachment or "rich_message" in message.api_kwargs)
+    has_media = bool(
+        message.effective_attachment or ("rich_message" in message.api_kwargs and not text)
+    )
     has_media &= not (request.is_group and (message.sticker or message.animation))
     is_ours = message.via_bot is not None and message.via_bot.id == me.id
     if (
@@ -67,7 +70,8 @@ def _message(message: Message, sender: User, me: User, is_edit: bool) -> Request
         files=_files(message),
         quoted=_quoted(message.reply_to_message, me),
         has_other_media=has_media and not _files(message),
-        is_cut=len(text.encode("utf-16-le", "replace")) // 2 >= SURELY_CUT,
+        is_cut=message.text is not None
+        and len(text.encode("utf-16-le", "replace")) // 2 >= SURELY_CUT,
         is_addressed=mention is not None,
         reference=message.media_group_id or "",
     )
@@ -87,7 +91,8 @@ def _thread(message: Message) -> int | None:
 
 
 def _text(message: Message) -> str:
-    return _storable(message.text or message.caption or "")
+    rich = message.api_kwargs.get("rich_message")
+    return _storable(rich_text.plain_text(rich) if rich else message.text or message.caption or "")
 
 
 def _storable(text: str) -> str:

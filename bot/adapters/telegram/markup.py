@@ -4,7 +4,8 @@ from html import escape
 
 from telegram import CopyTextButton, InlineKeyboardButton, InlineKeyboardMarkup
 
-from bot.reply import Button, Reply, Style
+from bot.i18n import clip
+from bot.reply import Button, Reply, Style, printable
 
 _TAGS = {Style.TITLE: "b", Style.ASIDE: "i", Style.MONO: "pre", Style.EXAMPLE: "code"}
 
@@ -22,12 +23,16 @@ def to_keyboard(reply: Reply, username: str) -> InlineKeyboardMarkup | None:
     return InlineKeyboardMarkup(rows) if rows else None
 
 
+def mention(user_id: int, name: str) -> str:
+    return f'<a href="tg://user?id={user_id}">{escape(clip(name) or "…", quote=False)}</a>'
+
+
 def start_link(username: str, payload: str) -> str:
     return f"https://t.me/{username}?start={payload}"
 
 
 def _button(button: Button, username: str) -> InlineKeyboardButton:
-    label = button.label.strip() or "…"
+    label = printable(button.label).strip() or "…"
     if button.copy:
         return InlineKeyboardButton(label, copy_text=CopyTextButton(button.copy))
     if button.start:

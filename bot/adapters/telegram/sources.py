@@ -9,12 +9,13 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from aiohttp import web
-from telegram import Bot
+from telegram import Bot, WebhookInfo
 from telegram.error import Conflict, EndPointNotFound, InvalidToken, RetryAfter, TelegramError
 
-from bot.adapters.telegram.channel import seconds_of
+from bot.adapters.telegram.channel import cause_of, seconds_of
 from bot.adapters.telegram.dispatch import MOST_WAITING, Dispatcher
 from bot.adapters.telegram.intake import Intake
+from bot.adapters.telegram.spool import Spool
 
 log = logging.getLogger(__name__)
 UPDATE_KINDS = ["message", "edited_message", "callback_query", "inline_query", "poll_answer"]
@@ -22,13 +23,16 @@ REVOKED = "Telegram rejected TELEGRAM_BOT_TOKEN. Get the current token from @Bot
 _LONG_POLL = 25
 _MOST_CONFLICTS = 3  # One or two are normal while an old process makes way.
 _LARGEST_BODY = 1 << 20
+_RECENT_FAILURE = 600  # seconds; Telegram retries less and less often
 
 
 class Fatal(Exception):
     """The bot cannot work until its operator acts. The message says how."""
 
 
-async def poll(bot: Bot, intake: Intake, dispatcher: Dispatcher, heard: Callable[[], None]) -> None:
+async def poll(
+    bot: Bot, intake: Intake, dispatcher: Dispatcher, spool: Spool, heard: Callable[[], None]
+) -> None:
     """Updates come raw, because the library drops a whole batch over one that it cannot parse."""
     offset, failures, started = 0, 0, time.monotonic()
     conflicts: list[float] = []
@@ -36,7 +40,8 @@ async def poll(bot: Bot, intake: Intake, dispatcher: Dispatcher, heard: Callable
         if dispatcher.backlog >= MOST_WAITING:
             await asyncio.sleep(0.1)
             continue
-        query = {"offset": offset, "timeout": _LONG_POLL, "allowed_updates": UPDATE_KINDS}
+        patience = 1 if spool.updates else _LONG_POLL
+        query = {"offset": offset, "timeout": patience, "allowed_updates": UPDATE_KINDS}
         try:
             updates = await bot.do_api_request("getUpdates", query, read_timeout=_LONG_POLL + 10.0)
         except (InvalidToken, EndPointNotFound):
@@ -52,7 +57,7 @@ async def poll(bot: Bot, intake: Intake, dispatcher: Dispatcher, heard: Callable
                 ) from None
             await asyncio.sleep(1)
         except TelegramError as error:
-            log.warning("Polling failed: %s", type(error).__name__)
+            log.warning("Polling failed: %s", cause_of(error))
             failures += 1
             await asyncio.sleep(
                 seconds_of(error)
@@ -62,10 +67,19 @@ async def poll(bot: Bot, intake: Intake, dispatcher: Dispatcher, heard: Callable
         else:
             failures = 0
             heard()
-            if updates := list(filter(_is_update, updates)):
-                unsafe = await intake.accept(updates)
-                offset = min(unsafe, default=max(update["update_id"] for update in updates) + 1)
-                await asyncio.sleep(0.5 if unsafe else 0)
+            updates = list(filter(_is_update, updates))
+            offset = max((update["update_id"] + 1 for update in updates), default=offset)
+            pending = {update["update_id"]: update for update in (*spool.updates, *updates)}
+            unsafe = await intake.accept(list(pending.values()))
+            spool.keep([pending[id_] for id_ in sorted(unsafe)])
+
+
+def delivery_failure(info: WebhookInfo, now: float) -> str | None:
+    """Telegram's account of why updates are waiting for the webhook, if any are."""
+    failed = info.last_error_date
+    if info.pending_update_count and failed and now - failed.timestamp() < _RECENT_FAILURE:
+        return f"{info.pending_update_count} updates wait: {info.last_error_message}"
+    return None
 
 
 def webhook(url: str, secret: str, intake: Intake, dispatcher: Dispatcher) -> web.Application:

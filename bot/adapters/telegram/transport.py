@@ -1,19 +1,42 @@
 """python-telegram-bot over aiohttp, which stays quick with hundreds of calls in flight."""
 
+import ssl
 from typing import Any
 from urllib.request import getproxies
 
 import aiohttp
+import certifi
+from telegram import Bot
 from telegram.error import NetworkError
 from telegram.request import BaseRequest, RequestData
 
 from bot.limits import MAX_FILE_BYTES
+from bot.settings import Settings
 
+SELF_HOSTED = (
+    "A self-hosted Bot API server serves no downloads. Run it with --local, and let the bot read "
+    "its folder at the same path."
+)
 _TIMEOUT = 30.0
 
 
+def bot_of(settings: Settings) -> Bot:
+    root = settings.telegram_api_url.rstrip("/")
+    transport = Transport(root.startswith("https"))
+    return Bot(settings.token, f"{root}/bot", f"{root}/file/bot", transport, transport)
+
+
+def trusted_roots() -> ssl.SSLContext:
+    """The system's, and certifi's for the Pythons that come with none."""
+    context = ssl.create_default_context()
+    context.load_verify_locations(certifi.where())
+    return context
+
+
 class Transport(BaseRequest):
-    _session: aiohttp.ClientSession | None = None
+    def __init__(self, uses_tls: bool) -> None:
+        self._session: aiohttp.ClientSession | None = None
+        self._tls = trusted_roots() if uses_tls else True
 
     @property
     def read_timeout(self) -> float:
@@ -22,7 +45,7 @@ class Transport(BaseRequest):
     async def initialize(self) -> None:
         if self._session is None:
             self._session = aiohttp.ClientSession(
-                connector=aiohttp.TCPConnector(limit=0), trust_env=_has_proxy()
+                connector=aiohttp.TCPConnector(limit=0, ssl=self._tls), trust_env=_has_proxy()
             )
 
     async def shutdown(self) -> None:
@@ -51,9 +74,8 @@ class Transport(BaseRequest):
                 chunks, size = [], 0
                 async for chunk in response.content.iter_any():
                     chunks.append(chunk)
-                    if (
-                        size := size + len(chunk)
-                    ) > MAX_FILE_BYTES:  # The caller refuses it by its length.
+                    size += len(chunk)
+                    if size > MAX_FILE_BYTES:  # The caller refuses it by its length.
                         break
                 return response.status, b"".join(chunks)
         except (aiohttp.ClientError, TimeoutError) as error:

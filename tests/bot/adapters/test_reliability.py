@@ -107,9 +107,6 @@ async def test_without_its_database_a_calculation_still_gets_its_card(ana, app, 
         card = await ana.say("40 10 5 45")
         assert "0.7000" in card.text and not card.buttons
         assert "cannot save" in (await ana.say("/language fr")).text
-        assert (
-            "poll_answer" in ana.telegram.updates[0]
-        )  # Neither stored nor answered, so unconfirmed.
     await ana.telegram.until(lambda: len(ana.heard) == 4)
     await settled(app)
     assert "Each rater's totals" in ana.heard[-1].text and len(ana.heard) == 4

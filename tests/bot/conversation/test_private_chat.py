@@ -241,7 +241,7 @@ async def test_a_files_contents_are_never_stored_and_forget_erases_the_rest(ana,
     assert "screening.csv" in kept and not any(word in kept for word in ("Maybe", "Include", "Rui"))
     await ana.say("/forget")
     await settled(app)
-    assert await stored(app, but="seen") == ""
+    assert await stored(app) == ""
     assert "expired" in (await ana.tap(card, "Details")).text
 
 

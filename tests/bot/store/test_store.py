@@ -9,6 +9,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from bot.request import FileRef
+from bot.store.database import Database, latest_format, upgrade
 from bot.store.inbox import Entry
 from bot.store.records import DAY, QuizRecord, Recipe, Round, StoreError
 from bot.store.store import Store
@@ -19,8 +20,6 @@ from bot.store.tables import metadata
 async def replicas(request):
     address = request.getfixturevalue(request.param)
     stores = [Store(address) for _ in range(3)]
-    # Alembic's context is one per process, so only the locks of separate processes are
-    # tested together, in test_replicas.py.
     for store in stores:
         await store.database.migrate()
     yield stores
@@ -50,17 +49,23 @@ async def filled(store, user):
 
 def sizes(store):
     return store.database.run(
-        lambda db: [len(db.execute(t.select()).all()) for t in metadata.sorted_tables]
+        lambda db: [
+            len(db.execute(t.select()).all())
+            for t in metadata.sorted_tables
+            if t.name != "erasures"
+        ]
     )
 
 
-async def test_the_migrations_build_the_schema(store):
-    assert (
-        await store.database.run(
-            lambda db: compare_metadata(MigrationContext.configure(db), metadata)
-        )
-        == []
+@pytest.mark.parametrize("kind", ["sqlite", "postgres"])
+async def test_the_migrations_build_the_schema(request, kind):
+    database = Database(request.getfixturevalue(kind))
+    await database.run(upgrade)
+    differences = await database.run(
+        lambda db: compare_metadata(MigrationContext.configure(db), metadata)
     )
+    assert differences == [] and (await database.inspect())[1] == latest_format()
+    database.close()
 
 
 async def test_a_recipe_comes_back_only_in_its_chat(store):

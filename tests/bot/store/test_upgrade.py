@@ -1,33 +1,105 @@
-"""What a released version stored opens whole."""
+"""What a released version stored opens whole, and all of it still works."""
 
+import json
 import sqlite3
 import time
 from contextlib import closing
+from itertools import count
 from pathlib import Path
 
-from bot.request import FileRef
+import pytest
+
 from bot.store.store import Store
+from tests.support.asking import sheets_of
+from tests.support.fake_telegram import Said
+from tests.support.people import AT, Person
+from tests.support.rounds import rate
+from tests.support.running import running, settled
+
+RELEASED = Path(__file__).with_name("format_0001.sql")
 
 
-def rows_of(path):
-    with closing(sqlite3.connect(path)) as db:
-        return {
-            line for line in db.iterdump() if line.startswith("INSERT") and "alembic" not in line
-        }
-
-
-async def test_format_0001(tmp_path):
+@pytest.fixture
+def path(tmp_path):
     path = tmp_path / "old.db"
     with closing(sqlite3.connect(path)) as db, db:
-        db.executescript(Path(__file__).with_name("format_0001.sql").read_text())
-        for table in ("recipes", "rounds"):
-            db.execute(f"UPDATE {table} SET expires = ?", [time.time() + 60])
-    before, store = rows_of(path), Store(f"sqlite:///{path}")
+        db.executescript(RELEASED.read_text())
+        for table in ("settings", "recipes", "cards", "rounds", "quizzes", "inbox"):
+            db.execute(f"UPDATE {table} SET expires = ?", [time.time() + 600])
+    return path
+
+
+@pytest.fixture
+async def old(path, telegram):
+    """The bot on that database, and the messages that the released version had sent, by name."""
+    kept = json.loads(RELEASED.with_suffix(".json").read_text())
+    messages = {name: Said(**fields) for name, fields in kept["messages"].items()}
+    for said in messages.values():
+        telegram.chats[said.chat_id].append(said)
+    telegram.files = {name: content.encode() for name, content in kept["files"].items()}
+    telegram.opened, telegram.ids, telegram._update_ids = set(range(8)), count(1000), count(1000)
+    async with running(telegram, f"sqlite:///{path}") as app:
+        yield messages | {"app": app}
+
+
+async def test_every_stored_value_is_kept(path):
+    def values(columns):
+        with closing(sqlite3.connect(path)) as db:
+            return {
+                table: set(db.execute(f"SELECT {names} FROM {table}"))
+                for table, names in columns.items()
+            }
+
+    with closing(sqlite3.connect(path)) as db:
+        listed = (
+            "SELECT m.name, group_concat(p.name) FROM sqlite_master m, pragma_table_info(m.name) p"
+        )
+        columns = dict(
+            db.execute(
+                f"{listed} WHERE m.type = 'table' AND m.name != 'alembic_version' GROUP BY 1"
+            )
+        )
+    before, store = values(columns), Store(f"sqlite:///{path}")
     await store.database.migrate()
-    assert rows_of(path) == before
-    recipe = await store.chats.recipe("card", 1)
-    assert (recipe.files, recipe.options) == ([FileRef("f", "a.csv", 9)], {"merge": "#3>#1"})
-    await store.chats.save_recipe(recipe.copied_by(2))
-    _, [(name, given)] = await store.rounds.results("round")
-    assert (name, given) == ("Ana", {0: 1})
     store.database.close()
+    assert values(columns) == before and len(before["ratings"]) == 14
+
+
+async def test_settings_corrections_and_waiting_updates(old, telegram):
+    await settled(old["app"])
+    assert [said.text[:18] for said in telegram.chats[7]] == [
+        "Cohen's κ = 0.4000",
+        "Cohen's κ = 0.5637",
+    ]
+    ana = Person(telegram, 1)
+    assert (
+        "= 0.5960" in (steps := await ana.tap(old["corrected"], "Steps")).text
+        and "99%" in steps.text
+    )
+    assert "κ = .70, 99% CI" in (await ana.tap(old["typed"], "Report")).text
+
+
+async def test_a_closed_round(old, telegram):
+    assert "= 0.5000" in (await Person(telegram, 2, group=-1).tap(old["round card"], "Steps")).text
+
+
+async def test_an_open_round_goes_on(old, telegram):
+    await rate(Person(telegram, 3), old["rating"], ["yes", "no", "no", "no"], 2)
+    Person(telegram, 2, group=-2).press(old["open round"], "Close the round")
+    await settled(old["app"])
+    assert any("κ = 0.5000" in said.text for said in telegram.chats[-2])
+
+
+async def test_a_quiz_takes_more_votes_and_closes(old, telegram):
+    poll = old["quiz"]
+    Person(telegram, 6).vote(poll, (poll.call["correct_option_ids"][0] + 1) % 4)
+    await settled(old["app"])
+    teacher = Person(telegram, 4, group=-3)
+    teacher.press(poll, "Close and show the steps")
+    await settled(old["app"])
+    assert poll.call["explanation"][-6:] in "".join(said.text for said in teacher.heard)
+    teacher.post(f"/scores{AT}")
+    await settled(old["app"])
+    rows = next(iter(sheets_of(telegram.chats[4][-1].file[1]).values()))
+    score = rows[0].index("Score")
+    assert [(row[0], row[score]) for row in rows[1:]] == [("Member 5", 1), ("Member 6", 0)]

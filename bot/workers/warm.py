@@ -1,0 +1,13 @@
+"""Imported once by the process that workers are forked from, so that they share what it loads."""
+
+import gc
+
+import scipy.special  # noqa: F401
+
+import bot.workers.process  # noqa: F401
+from bot.pipeline import Job, answer
+from bot.reading.formats.delimited import decoded
+
+decoded("sí".encode("cp1252"))
+answer(Job("40 10 5 45"))
+gc.freeze()  # A collection would write to every object, and so copy the shared pages.
