@@ -1,6 +1,7 @@
 """Sentences and numbers in the user's language."""
 
 import gettext
+import re
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
@@ -9,7 +10,7 @@ from typing import Any
 from babel import Locale
 from babel.lists import format_list
 from babel.messages.pofile import read_po
-from babel.numbers import parse_pattern
+from babel.numbers import get_decimal_symbol, parse_pattern
 
 from bot.reply import printable
 from kappa import rounded
@@ -19,6 +20,7 @@ _PACKAGE = Path(__file__).parent
 LOCALES = next(p for p in (_PACKAGE / "locales", _PACKAGE.parent / "locales") if p.is_dir())
 _LONGEST_NAME = 40
 _MOST_NAMES = 8
+_FOUR_DIGITS_UNGROUPED = ("es", "pt_PT")  # as CLDR has it, and Babel ignores
 _pattern = cache(parse_pattern)
 
 
@@ -58,9 +60,19 @@ class Voice:
             return self("undefined")
         if value == float("-inf"):
             return "-∞"
-        return str(
-            _pattern(f"#,##0.{'0' * places}".rstrip(".")).apply(rounded(value, places), self.locale)
-        )
+        is_grouped = abs(value) >= 10_000 or self.language not in _FOUR_DIGITS_UNGROUPED
+        pattern = _pattern(f"#,##0.{'0' * places}".rstrip("."))
+        return str(pattern.apply(rounded(value, places), self.locale, group_separator=is_grouped))
+
+    def example(self, typed: str) -> str:
+        """Something to type, with this language's decimal mark and its letters for yes and no."""
+        initials = {"y": self("yes")[0], "n": self("no")[0]}
+        typed = re.sub(r"(?<= )[yn](?!\S)", lambda letter: initials[letter[0]], typed)
+        return re.sub(r"(?<=\d)\.(?=\d)", get_decimal_symbol(self.locale), typed)
+
+    def after_colon(self, sentence: str) -> str:
+        is_kept = self.language == "de"
+        return sentence if is_kept else sentence[:1].lower() + sentence[1:]
 
     def apa(self, value: float | None, places: int = 2) -> str:
         """APA style drops the zero before a decimal point, but not before a comma."""
@@ -93,7 +105,8 @@ class Voice:
                 return self.names(value)
             return self.number(value) if isinstance(value, int) else value
 
-        return message.format_map({name: shown(value) for name, value in values.items()})
+        filled = message.format_map({name: shown(value) for name, value in values.items()})
+        return filled.replace("\xa0%-", "%-")  # A compound, such as 95%-KI, has no space.
 
 
 voice = cache(Voice)

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from typing import Any
 
+from bot.preferences import SETTINGS
 from bot.problems import Cause, problem
 from kappa.study import LEVELS, Level
 
@@ -24,8 +25,21 @@ CHOICES: Mapping[str, tuple[str, ...]] = {
     "numbers": ("scores", "codes"),
     "items": ("same", "different"),
     "view": VIEWS,
+    "confidence": SETTINGS["confidence"],
+    "scale": SETTINGS["scale"],
 }
-LISTS = ("order", "categories", "sheet", "raters", "item", "label", "merge", "missing", "keep")
+LISTS = (
+    "order",
+    "categories",
+    "sheet",
+    "raters",
+    "without",
+    "item",
+    "label",
+    "merge",
+    "missing",
+    "keep",
+)
 NAMES = (
     "key",
     "count",
@@ -36,14 +50,18 @@ NAMES = (
     "total",
     "weights",
     "coefficient",
+    "cells",
     "reading",
 )
-DATA_KEYS = frozenset("a b c d а с po pe p0 pa pc p_o p_e n yes1 yes2 both agree".split())
+_DATA_KEYS = frozenset("a b c d а с po pe p0 pa pc p_o p_e n yes1 yes2 both agree".split())
+# After another name, these are data too: TP=20, or a line of R or Python.
+_FIGURE_OR_CODE = re.compile(r"[-\d.,\[(]|[\w.]+\(|T\b|TRUE|F\b|FALSE|int|float")
 # These choose which cells are read, so a reading is proposed anew when one changes.
 EXTENT = ("sheet", "header", "layout", "rows")
 # These amend a reading. Once it is accepted, `reading=` states them all.
 ROLES = (
     "raters",
+    "without",
     "item",
     "rater",
     "label",
@@ -54,7 +72,7 @@ ROLES = (
     "cluster",
     "duplicates",
 )
-_CUMULATIVE = ("merge", "missing", "keep")
+_CUMULATIVE = ("merge", "missing", "keep", "without")
 # The change that drops what points at labels and variables by their positions.
 LAPSING = dict.fromkeys(("order", "level", *_CUMULATIVE), "")
 _QUOTES = '"“”„«»'
@@ -91,7 +109,11 @@ class Options:
     view: str | None = None
     order: tuple[str, ...] = ()
     categories: tuple[str, ...] = ()
+    confidence: str | None = None
+    scale: str | None = None
+    cells: str | None = None
     raters: tuple[str, ...] = ()
+    without: tuple[str, ...] = ()
     item: tuple[str, ...] = ()
     label: tuple[str, ...] = ()
     merge: tuple[str, ...] = ()
@@ -119,8 +141,11 @@ class Options:
 _TYPED = {field.name for field in fields(Options)} - {"levels"}
 
 
-def split_options(text: str) -> tuple[dict[str, str], str]:
-    """The option words on the first line, and the text without them."""
+def split_options(text: str, has_data: bool = True) -> tuple[dict[str, str], str]:
+    """The option words on the first line, and the text without them.
+
+    Where the text cannot hold data, as in a caption, every name=value must be an option.
+    """
     first, newline, rest = text.strip().partition("\n")
     words: dict[str, str] = {}
     taken = 0
@@ -136,7 +161,7 @@ def split_options(text: str) -> tuple[dict[str, str], str]:
                 taken + 1,
             )
             return ""
-        if name in DATA_KEYS:
+        if has_data and (name in _DATA_KEYS or _FIGURE_OR_CODE.match(match[4] or "")):
             return match[0]
         raise problem(Cause.UNKNOWN_OPTION, name=match[1])
 
@@ -168,6 +193,8 @@ def combined(words: Mapping[str, str], changes: Mapping[str, str]) -> dict[str, 
         replaced = ROLES
     elif changes.keys() & EXTENT:
         replaced = ("reading",)
+    elif "raters" in changes:
+        replaced = ("without",)
     result = {name: value for name, value in words.items() if name not in replaced}
     for name, value in changes.items():
         if name in _CUMULATIVE and name in result:
@@ -187,6 +214,11 @@ def combined(words: Mapping[str, str], changes: Mapping[str, str]) -> dict[str, 
 
 def updated(words: Mapping[str, str], changes: Mapping[str, str]) -> dict[str, str]:
     """A card's words after a correction. Positions point into one reading, and lapse with it."""
+    if changes.get("coefficient") == "":  # New weights lead again.
+        words, changes = (
+            {name: value for name, value in own.items() if name != "coefficient"}
+            for own in (words, changes)
+        )
     lapsed = {name for name, value in changes.items() if name in LAPSING and not value}
     if changes.keys() & EXTENT:
         lapsed = {*LAPSING, *ROLES}
@@ -197,7 +229,7 @@ def updated(words: Mapping[str, str], changes: Mapping[str, str]) -> dict[str, s
 def _parsed(name: str, value: str) -> Any:
     """Something false if the value will not do."""
     if name in CHOICES:
-        choice = value.strip(" ,;").lower()
+        choice = value.strip(" ,;%").lower()
         return choice in CHOICES[name] and choice
     if name in LISTS:
         parts = _parts(name, value)

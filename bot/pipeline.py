@@ -11,17 +11,20 @@ from bot import figures
 from bot.analysis import Findings, Report, findings_of
 from bot.comparing import contrasts_between
 from bot.i18n import Voice, voice
-from bot.options import Options, combined, parse_options
+from bot.options import Options, combined, parse_options, updated
 from bot.preferences import Preferences
-from bot.presentation import contrasts, editor, notes, paragraph, terms
+from bot.presentation import changes, contrasts, editor, notes, paragraph, terms
 from bot.presentation.keys import Keys, Step
 from bot.presentation.problems import explain
 from bot.presentation.question import confirming
 from bot.presentation.views import VIEWS, Scene
 from bot.problems import Cause, Choice, Problem, problem
-from bot.reading import Attempt, LocalFile, read_columns, read_files, read_text
+from bot.reading import Attempt, LocalFile, read_columns, read_files, read_message
 from bot.reading.grid import Row
+from bot.reading.prose.extract import extract
+from bot.reading.prose.wishes import wishes_in
 from bot.reply import Reply, aside
+from bot.wishing import names_of
 from kappa.study import Study
 
 # What takes a few milliseconds: the plain views of a small table of counts.
@@ -49,6 +52,8 @@ class Job:
     recipe_id: str = ""
     next_id: str = ""
     wants_figures: bool = False
+    wish: str = ""  # a caption's or a follow-up's words, beside its options
+    is_follow_up: bool = False
     against: "Job | None" = None  # for /compare: the first of the two
     file_count: int = 0  # of a job that is compared against; its files come first
 
@@ -66,12 +71,48 @@ class Outcome:
 
 
 def answer(job: Job, files: Sequence[LocalFile] = ()) -> Outcome:
+    """The job's wishes become options, and the first reply says which."""
+    t, wish = voice(job.preferences.language), job.wish or _words_around(job)
+    if not wish.strip():
+        return _answer(job, files)
+    attempt = Attempt()
+    with suppress(Problem):
+        attempt = _read(job, files, parse_options(job.options))
+    names = names_of(attempt)
+    wishes = wishes_in(wish, names)
+    if job.is_follow_up and (wishes.not_understood or not wishes.options):
+        return _unsettled(Attempt(), problem(Cause.NOT_A_WISH, words=wish), t, Keys("", ""))
+    options = updated(job.options, wishes.options)
+    view = options.pop("view", job.view) if "view" in wishes.options else job.view
+    outcome = _answer(replace(job, options=options, view=view), files)
+    first, *rest = outcome.replies
+    ignored = wishes.not_understood if job.wish else ()
+    first = replace(
+        first, blocks=changes.with_notice(first.blocks, wishes.options, ignored, names, t)
+    )
+    return replace(outcome, replies=[first, *rest], options=outcome.options or options)
+
+
+def _words_around(job: Job) -> str:
+    """A new message's wishes. Once granted, they are among its recipe's options."""
+    with suppress(Problem):
+        if (
+            job.text
+            and job.recipe_id == job.next_id
+            and not job.options.keys() - {"total", "layout"}
+        ):
+            return extract(job.text, is_table=True).around
+    return ""
+
+
+def _answer(job: Job, files: Sequence[LocalFile]) -> Outcome:
     t, keys = voice(job.preferences.language), Keys(job.recipe_id, job.next_id, job.part)
     view, _, page = job.view.partition(":")
     theirs = job.against.file_count if job.against else 0
     attempt = Attempt()
     try:
         options = parse_options(job.options)
+        job = replace(job, preferences=job.preferences.amended(options.confidence, options.scale))
         attempt = _read(job, files[theirs:], options)
         if view not in editor.VIEWS:
             findings = findings_of(attempt.settled(), options, job.preferences)
@@ -98,12 +139,12 @@ def answer(job: Job, files: Sequence[LocalFile] = ()) -> Outcome:
 def answer_if_light(job: Job) -> Outcome | None:
     """None where the work belongs in a worker."""
     is_plain = job.view in _LIGHT_VIEWS and job.options.keys() <= _LIGHT_OPTIONS
-    if job.round or job.against or job.preferences.method == "bca" or not is_plain:
+    if job.round or job.against or job.wish or job.preferences.method == "bca" or not is_plain:
         return None
     if not _LIGHT_TEXT.fullmatch(job.text):
         return None
     with suppress(Problem):
-        data = read_text(job.text, parse_options(job.options)).settled().data
+        data = read_message(job.text, parse_options(job.options)).settled().data
         if isinstance(data, Study) or len(data.scale.categories) > _MOST_LIGHT_CATEGORIES:
             return None
     return answer(job)
@@ -112,7 +153,7 @@ def answer_if_light(job: Job) -> Outcome | None:
 def _read(job: Job, files: Sequence[LocalFile], options: Options) -> Attempt:
     if job.round is not None:
         return read_columns(job.round.header, job.round.rows, 2, options)
-    return read_files(files, options) if files else read_text(job.text, options)
+    return read_files(files, options) if files else read_message(job.text, options)
 
 
 def _in_view(findings: Findings, view: str, keys: Keys) -> list[Report]:

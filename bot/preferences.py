@@ -1,7 +1,7 @@
 """What a user or a group has chosen in /settings."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 LANGUAGES = {
     "en": "English",
@@ -31,6 +31,10 @@ class Preferences:
     @property
     def level(self) -> float:
         return int(self.confidence) / 100
+
+    def amended(self, confidence: str | None, scale: str | None) -> "Preferences":
+        """For one card."""
+        return replace(self, confidence=confidence or self.confidence, scale=scale or self.scale)
 
 
 def language_of(tag: str | None) -> str:

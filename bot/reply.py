@@ -108,7 +108,7 @@ class Reply:
 
     def without_buttons(self) -> "Reply":
         typed = [b for row in self.buttons for b in row if b.typed]
-        hints = [block for b in typed for block in (text(f"{b.label}:"), example(b.typed))]
+        hints = [block for b in typed for block in (text(b.label), example(b.typed))]
         return replace(self, blocks=[*self.blocks, *hints], buttons=())
 
 

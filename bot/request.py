@@ -10,6 +10,8 @@ class Kind(StrEnum):
     TAP = auto()  # `text` is the button's action
     VOTE = auto()  # `text` is the chosen option of the poll `reference`
     INLINE = auto()
+    GUEST = auto()  # a mention in a chat that the bot is not in
+    JOINED = auto()  # The bot was added to a group.
     MIGRATION = auto()  # `text` is the group's new id
     REFUSAL = auto()  # `text` names the Cause; the request itself was not kept
 

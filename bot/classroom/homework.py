@@ -9,7 +9,7 @@ import kappa
 from bot.classroom.slips import Answer
 from bot.options import Options
 from bot.problems import Cause, Problem, problem
-from bot.reading import LocalFile, cells, headers, read_text
+from bot.reading import LocalFile, cells, headers, read_message
 from bot.reading.column import Column
 from bot.reading.formats import grids
 from bot.reading.frame import Frame
@@ -44,7 +44,7 @@ def typed_work(text: str) -> Work:
 
 def table_in(text: str, otherwise: Cause) -> kappa.Table:
     try:
-        data = read_text(text, Options()).settled().data
+        data = read_message(text, Options()).settled().data
     except Problem as error:
         if error.choices or error.cause is Cause.UNREADABLE:
             raise problem(otherwise) from error

@@ -4,7 +4,7 @@ import logging
 import re
 from dataclasses import replace
 
-from bot.conversation import calculate, guides, privacy, quiz, rating, routes
+from bot.conversation import calculate, guides, privacy, quiz, rating, routes, words
 from bot.conversation.turn import Services, Turn
 from bot.preferences import Preferences, language_of
 from bot.presentation.problems import explain
@@ -92,8 +92,10 @@ async def _route(turn: Turn) -> None:
         await turn.store.move_chat(request.chat_id, int(request.text))
     elif request.kind is Kind.VOTE:
         await quiz.on_vote(turn)
-    elif request.kind is Kind.INLINE:
+    elif request.kind in (Kind.INLINE, Kind.GUEST):
         await calculate.on_inline(turn)
+    elif request.kind is Kind.JOINED:
+        await guides.on_joined(turn)
     elif request.kind is Kind.TAP:
         await _on_tap(turn)
     else:
@@ -113,19 +115,19 @@ async def _on_tap(turn: Turn) -> None:
 
 async def _on_message(turn: Turn) -> None:
     request, dialogue = turn.request, turn.dialogue
-    command, words = split_command(request.text)
+    command, rest = split_command(request.text)
     is_new = request.kind is Kind.MESSAGE
     if dialogue and is_new and dialogue["after"] == request.message_id and not command:
         # This answer was already counted before a restart; only its question may be lost.
         await turn.repeat_question()
     elif dialogue and is_new and not command and (not request.files or dialogue["name"] == "round"):
-        await routes.DIALOGUES[dialogue["name"]](turn, words)
+        await routes.DIALOGUES[dialogue["name"]](turn, rest)
     elif command:
         if is_new:
             await turn.set_dialogue(None)
-        await routes.COMMANDS.get(command, guides.on_help)(turn, words)
+        await routes.COMMANDS.get(command, guides.on_help)(turn, rest)
     elif is_new or await turn.earlier_card():
-        await calculate.on_data(turn, words)
+        await words.on_message(turn, rest)
     elif not request.is_group or dialogue:
         await turn.notify(turn.t("I cannot apply an edit to that message. Please send it anew."))
 
@@ -135,9 +137,11 @@ async def _refuse(turn: Turn, mistake: Problem) -> None:
     if turn.is_chatter(mistake.cause):
         return
     reply = explain(mistake, turn.t)
+    if mistake.cause is Cause.UNREADABLE:
+        reply = replace(reply, buttons=words.next_steps(turn))
     if answers_its_tap(request):
         await turn.notify(reply.plain())
     elif request.kind is Kind.TAP or mistake.cause is Cause.PRIVATE_INSTANCE:
         await turn.send(reply)
-    elif request.kind not in (Kind.VOTE, Kind.INLINE, Kind.MIGRATION):
+    elif request.kind not in (Kind.VOTE, Kind.INLINE, Kind.GUEST, Kind.MIGRATION):
         await turn.show(reply)

@@ -7,61 +7,110 @@ from dataclasses import replace
 from bot import pipeline
 from bot.conversation import round_results
 from bot.conversation.turn import Turn
+from bot.i18n import clip
 from bot.options import split_options, updated
 from bot.pipeline import Job, Outcome
-from bot.presentation.problems import TABLE
+from bot.presentation import values
+from bot.presentation.problems import TABLE, explain
 from bot.problems import Cause, Problem, problem
+from bot.reading.prose.topics import figure_in
+from bot.reading.prose.wishes import could_be_a_wish
 from bot.reply import Reply, aside, example, text
-from bot.request import Kind
+from bot.request import Kind, Quoted
 from bot.store.records import Recipe, StoreError, new_id
+
+_BESIDE_THE_CARD = ("details", "report", "steps", "disagreements")
 
 
 async def on_data(turn: Turn, words: str) -> None:
     request, quoted = turn.request, turn.request.quoted
     if request.is_cut:
         raise problem(Cause.CUT_PASTE)
-    options, data = split_options(words)
-    recipe = Recipe(request.chat_id, request.user_id, options=options, typed=options)
-    earlier = await quoted_recipe(turn)
+    options, rest = split_options(words, has_data=not request.files)
+    blank = Recipe(request.chat_id, request.user_id, options=options, typed=options)
+    is_change = not request.files and (could_be_a_wish(rest) if rest else bool(options))
+    earlier = await quoted_recipe(turn) or (await _last_recipe(turn) if is_change else None)
     if request.files:
-        recipe = replace(recipe, files=request.files)
-        if quoted and quoted.files:
-            recipe = replace(recipe, files=[*quoted.files, *request.files]).holding(quoted.user_id)
-        elif earlier and earlier.wants_more_files:
-            recipe = replace(recipe, files=[*earlier.files, *request.files])
-            recipe = recipe.holding(earlier.user_id, *earlier.senders)
-    elif request.has_other_media and not any(map(str.isdecimal, data)):
+        await _calculate(turn, _with_files(turn, blank, earlier), wish=rest)
+    elif request.has_other_media and not any(map(str.isdecimal, rest)):
         raise problem(Cause.NOT_DATA)
-    elif data:
-        recipe = replace(recipe, text=data)
-    elif earlier and options:
-        recipe = _changed(turn, earlier, options)
-    elif quoted and (quoted.files or quoted.text):
-        theirs, data = split_options(re.sub(r"^/\w+(@\w+)?", "", quoted.text))
-        data = "" if quoted.files else data
-        recipe = replace(
-            recipe, text=data, files=quoted.files, options=theirs | options, typed=theirs | options
-        ).holding(quoted.user_id)
+    elif earlier and is_change:
+        await _follow_up(turn, _changed(turn, earlier, options), rest, blank)
+    elif quoted and (quoted.files or quoted.text) and (is_change or not rest):
+        await _calculate(turn, _from_quoted(blank, quoted), wish=rest)
+    elif rest:
+        if not (earlier and turn.is_remark and _lists_items(rest, earlier)):
+            await _calculate(turn, replace(blank, text=rest))
     else:
         prompt = turn.t("Reply to this message with your counts or your file. For example:")
         await turn.send(Reply([text(prompt), example(TABLE)], awaits_text=True))
-        return
+
+
+def _with_files(turn: Turn, blank: Recipe, earlier: Recipe | None) -> Recipe:
+    """A file sent in reply to another, or to a card that wants more, joins it."""
+    files, quoted = turn.request.files, turn.request.quoted
+    if quoted and quoted.files:
+        return replace(blank, files=[*quoted.files, *files]).holding(quoted.user_id)
+    if earlier and earlier.wants_more_files:
+        joined = replace(blank, files=[*earlier.files, *files])
+        return joined.holding(earlier.user_id, *earlier.senders)
+    return replace(blank, files=files)
+
+
+def _from_quoted(blank: Recipe, quoted: Quoted) -> Recipe:
+    theirs, data = split_options(re.sub(r"^/\w+(@\w+)?", "", quoted.text))
+    options, data = theirs | dict(blank.options), "" if quoted.files else data
+    recipe = replace(blank, text=data, files=quoted.files, options=options, typed=options)
+    return recipe.holding(quoted.user_id)
+
+
+def _lists_items(words: str, card: Recipe) -> bool:
+    """Whether bare numbers in reply to a card more likely point at its items than make a table."""
+    if not re.fullmatch(r"#?\d+(?:[ ,;#&]+\d+)*\.?", words):
+        return False
+    numbers = [int(number[:18]) for number in re.findall(r"\d+", words)]
+    has_items = bool(card.files or card.round_id or "\n" in card.text)
+    return len(set(numbers)) == len(numbers) and (has_items or numbers == sorted(numbers))
+
+
+async def _follow_up(turn: Turn, changed: Recipe, wish: str, blank: Recipe) -> None:
+    try:
+        await present(turn, changed, _view_of(changed), wish=wish, is_follow_up=True)
+    except Problem as refusal:
+        if refusal.cause is not Cause.NOT_A_WISH:
+            raise
+        try:  # What looked like a wish may be data after all.
+            await _calculate(turn, replace(blank, text=wish))
+        except Problem:
+            raise refusal from None
+
+
+async def _calculate(turn: Turn, recipe: Recipe, wish: str = "") -> None:
     if before := await _edited_recipe(turn):
         if set(recipe.files) < set(before.files) and recipe.files:  # one caption of an album
             recipe = replace(recipe, files=before.files).holding(*before.senders)
         typed = before.typed
         if typed is None:
             typed = {name: value for name, value in before.options.items() if "#" not in value}
-        # Telegram also reports edits that change nothing; they must not undo a correction.
-        if (before.text, [*before.files], typed) == (recipe.text, [*recipe.files], recipe.options):
+        # An edit that changes nothing must not undo a correction.
+        is_same = (before.text, [*before.files], typed) == (
+            recipe.text,
+            [*recipe.files],
+            recipe.options,
+        )
+        if is_same and not wish:
             return
-    await present(turn, recipe, recipe.options.get("view", "card").lower())
+    await present(turn, recipe, _view_of(recipe), wish=wish)
+
+
+def _view_of(recipe: Recipe) -> str:
+    return recipe.options.get("view", "card").lower()
 
 
 async def on_view(turn: Turn, recipe_id: str, view: str, part: str) -> None:
-    await present(
-        turn, await _recipe(turn, recipe_id), view, int(part) if part else None, is_new=False
-    )
+    if not await turn.was_just_posted():
+        recipe = await _recipe(turn, recipe_id)
+        await present(turn, recipe, view, int(part) if part else None, is_new=False)
 
 
 async def on_choice(turn: Turn, recipe_id: str, index: str) -> None:
@@ -88,33 +137,47 @@ async def on_new_name(turn: Turn, words: str) -> None:
 
 
 async def on_inline(turn: Turn) -> None:
-    """Nothing is stored, so these cards have no buttons."""
-    results: list[Reply] = []
-    with suppress(Problem):
-        options, data = split_options(turn.request.text)
-        outcome = await _compute(
-            turn, Recipe(0, turn.request.user_id, data, options=options), Job()
+    """Nothing is stored, so these cards have no buttons. A guest is also told what went wrong."""
+    request, results = turn.request, []
+    try:
+        options, data = split_options(
+            request.text or (request.quoted.text if request.quoted else "")
         )
-        if outcome.status == "result":
+        recipe = Recipe(0, request.user_id, "" if turn.files else data, turn.files, options=options)
+        if figure := figure_in(data):
+            results = [values.explained(figure, turn.preferences, turn.t)]
+        elif (outcome := await _compute(turn, recipe, Job())).status == "result":
             results = [Reply(outcome.replies[0].blocks), Reply([text(outcome.line)])]
-    await turn.channel.answer_inline(turn.request, results, turn.t("Type four counts: 40 10 5 45"))
+        elif request.kind is Kind.GUEST:
+            results = [outcome.replies[0].without_buttons()]
+    except Problem as refusal:
+        results = [explain(refusal, turn.t)] if request.kind is Kind.GUEST else []
+    shown = [result for result in results if result.plain()]
+    await turn.channel.answer_inline(request, shown, turn.t("Type four counts: 40 10 5 45"))
 
 
 async def present(
-    turn: Turn, recipe: Recipe, view: str = "card", part: int | None = None, is_new: bool = True
+    turn: Turn,
+    recipe: Recipe,
+    view: str = "card",
+    part: int | None = None,
+    is_new: bool = True,
+    wish: str = "",
+    is_follow_up: bool = False,
 ) -> None:
     next_id = recipe.id if is_new else new_id()
+    job = Job(view=view, part=part, recipe_id=recipe.id, next_id=next_id)
     outcome = await _compute(
-        turn, recipe, Job(view=view, part=part, recipe_id=recipe.id, next_id=next_id)
+        turn, recipe, replace(job, wish=wish, is_follow_up=is_follow_up and bool(wish))
     )
+    if outcome.cause in (Cause.UNREADABLE, Cause.NOT_A_WISH):
+        raise problem(outcome.cause, words=wish)
     if turn.is_chatter(outcome.cause):
         return
     first, *rest = outcome.replies
     if recipe.round_id and turn.request.is_group and view != "chart":
         first, *rest = (_without_ratings(turn, reply) for reply in outcome.replies)
-    if turn.has_lost_settings and outcome.status == "result":
-        notice = turn.t("I cannot load your settings just now, so these are the defaults.")
-        first = replace(first, blocks=[*first.blocks, aside(notice)])
+    first = replace(first, blocks=[*first.blocks, aside(*_asides(turn, outcome, is_follow_up))])
     if is_new or outcome.steps:
         stored = replace(
             recipe, id=next_id, steps=outcome.steps, wants_more_files=outcome.wants_more_files,
@@ -125,9 +188,20 @@ async def present(
         except StoreError:
             first = first.without_buttons()
     turn.status, turn.figures = outcome.status, outcome.figures
-    await turn.show(first, recipe.id)
+    await turn.show(first, recipe.id, keeps_the_card=view.partition(":")[0] in _BESIDE_THE_CARD)
     for reply in rest:
         await turn.send(reply)
+
+
+def _asides(turn: Turn, outcome: Outcome, is_follow_up: bool) -> list[str]:
+    t, lines = turn.t, []
+    typed = split_options(turn.request.text)[0] if is_follow_up else {}
+    if outcome.status == "result" and typed.keys() - {"view", "reading"}:
+        words = " ".join(f"{name}={value}" for name, value in typed.items())
+        lines.append(t("Changed: {changes}.", changes=clip(words, 200)))
+    if outcome.status == "result" and turn.has_lost_settings:
+        lines.append(t("I cannot load your settings just now, so these are the defaults."))
+    return lines
 
 
 def _without_ratings(turn: Turn, reply: Reply) -> Reply:
@@ -183,6 +257,16 @@ async def quoted_recipe(turn: Turn) -> Recipe | None:
             card = await turn.store.chats.card(chat_id, message_id=quoted.message_id)
             if card and card.recipe_id:
                 return await turn.store.chats.recipe(card.recipe_id, chat_id)
+    return None
+
+
+async def _last_recipe(turn: Turn) -> Recipe | None:
+    """In private, a change needs no reply gesture."""
+    request = turn.request
+    if not request.is_group and not turn.files:
+        with suppress(StoreError):
+            for card in await turn.store.chats.latest_cards(request.chat_id, request.user_id, 1):
+                return await turn.store.chats.recipe(card.recipe_id or "", request.chat_id)
     return None
 
 

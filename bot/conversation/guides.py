@@ -7,7 +7,7 @@ from bot.presentation.problems import LINES, TABLE
 from bot.reply import Button, Reply, action, example, text, title
 from bot.store.records import Recipe
 
-EXAMPLE, NEW, EXPLAIN = "example", "new", "explain"
+EXAMPLE, NEW, EXPLAIN, HELP = "example", "new", "explain", "help"
 SHORT_DESCRIPTION = N_(
     "Agreement between raters: send counts or a spreadsheet, and get kappa explained."
 )
@@ -30,7 +30,7 @@ MENU = {
     "privacy": N_("What is stored"),
     "help": N_("What you can send"),
 }
-_TOPICS = {
+TOPICS = {
     "what": (
         N_("What is kappa?"),
         N_(
@@ -62,6 +62,30 @@ _TOPICS = {
             "yet rated reliably. Report the table, the percentage and Gwet's AC1 beside κ."
         ),
     ),
+    "negative": (
+        N_("Why is it negative?"),
+        N_(
+            "The raters agree less than chance would. Just below 0, read it as no agreement "
+            "beyond chance, which is common with a rare category. Far below 0, check whether one "
+            "rater's codes, or two cells of the table, were swapped."
+        ),
+    ),
+    "interval": (
+        N_("What does the interval say?"),
+        N_(
+            "Other items would give another κ. The interval holds the values that fit your data, "
+            "and more items make it narrower. Report the one at the top of the card: the textbook "
+            "one is for checking work by hand, and misses too often in small samples."
+        ),
+    ),
+    "report": (
+        N_("How do I report it?"),
+        N_(
+            "Name the coefficient, and give its value and interval, the number of items and "
+            "raters, and the percentage of agreement. Send me your data and tap Report: I write "
+            "the paragraph, the table and the references."
+        ),
+    ),
     "other": (
         N_("When do I need another coefficient?"),
         N_(
@@ -80,11 +104,19 @@ async def on_start(turn: Turn, _: str) -> None:
     await turn.show(Reply(blocks, buttons))
 
 
+async def on_joined(turn: Turn) -> None:
+    t = turn.t
+    how = t("Here I answer only commands and replies to me. For example:")
+    commands = (f"{turn.mention(name)} — {t(MENU[name])}" for name in ("round", "quiz", "help"))
+    blocks = [text(t(DESCRIPTION)), text(how), example(f"{turn.mention('kappa')} {TABLE}")]
+    await turn.send(Reply([*blocks, text(*commands)]))
+
+
 async def on_example(turn: Turn) -> None:
     await calculate.present(turn, Recipe(turn.request.chat_id, turn.request.user_id, TABLE))
 
 
-async def on_help(turn: Turn, _: str) -> None:
+async def on_help(turn: Turn, _: str = "") -> None:
     t = turn.t
     prefix = f"{turn.mention('kappa')} " * turn.request.is_group
     commands = (
@@ -110,9 +142,9 @@ async def on_help(turn: Turn, _: str) -> None:
         ),
         example(prefix + TABLE),
         text(t("A line per rater:")),
-        example(prefix + LINES),
+        example(prefix + t.example(LINES)),
         text(t("Figures from a paper:")),
-        example(f"{prefix}po=0.8 pe=0.51 n=100"),
+        example(prefix + t.example("po=0.8 pe=0.51 n=100")),
         text(
             t("Or a file, as it is: CSV, Excel, ODS, SPSS, Stata."),
             in_groups * turn.request.is_group,
@@ -126,8 +158,8 @@ async def on_explain(turn: Turn, topic: str = "") -> None:
     t = turn.t
     others = [
         [Button(t(ask), action(EXPLAIN, name))]
-        for name, (ask, _) in _TOPICS.items()
+        for name, (ask, _) in TOPICS.items()
         if name != topic
     ]
-    question, answer = _TOPICS.get(topic, (MENU["explain"], None))
+    question, answer = TOPICS.get(topic, (MENU["explain"], None))
     await turn.show(Reply([title(t(question)), text(t(answer) if answer else "")], others))

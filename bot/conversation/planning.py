@@ -92,7 +92,7 @@ def _plan(job: tuple[Figures, Preferences], _: object) -> list[Block]:
         text(f"{aim} {assumed}"),
         aside(source),
         text(t("To change a figure, edit and send:")),
-        example(f"/plan {command}"),
+        example(t.example(f"/plan {command}")),
     ]
 
 

@@ -15,6 +15,7 @@ from bot.conversation import (
     rating,
     rounds,
     settings,
+    words,
 )
 from bot.conversation.turn import Turn
 from bot.presentation import keys
@@ -42,8 +43,8 @@ async def _on_start(turn: Turn, payload: str) -> None:
 COMMANDS: dict[str, Handler] = {
     "start": _on_start,
     "help": guides.on_help,
-    "explain": guides.on_explain,
-    "kappa": calculate.on_data,
+    "explain": words.on_explain,
+    "kappa": words.on_message,
     "new": builder.on_new,
     "cancel": builder.on_cancel,
     "plan": planning.on_plan,
@@ -70,6 +71,7 @@ BUTTONS: dict[str, tuple[Callable[..., Awaitable[None]], tuple[str, ...]]] = {
     keys.CHOICE: (calculate.on_choice, (_ID, _NUMBER)),
     keys.RENAME: (calculate.on_rename, (_ID, _NUMBER)),
     guides.EXAMPLE: (guides.on_example, ()),
+    guides.HELP: (guides.on_help, ()),
     guides.NEW: (builder.on_new, ()),
     guides.EXPLAIN: (guides.on_explain, (_WORD,)),
     settings.SETTING: (settings.on_setting, (_WORD, _WORD)),

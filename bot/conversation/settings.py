@@ -22,7 +22,7 @@ async def on_settings(turn: Turn, _: str = "") -> None:
     t = turn.t
     heading = t("This group's settings") if turn.request.is_group else t("Settings")
     lines = [
-        f"{t(label)}: {_shown(name, getattr(turn.preferences, name), t)}"
+        f"{t(label)}{t.colon}{_shown(name, getattr(turn.preferences, name), t)}"
         for name, label in _NAMES.items()
     ]
     buttons = [Button(t(label), action(SETTING, name, "")) for name, label in _NAMES.items()]

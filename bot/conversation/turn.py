@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Protocol
 
 from cachetools import LRUCache, TTLCache
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from bot.store.store import Store
 
 LONG_WAIT_SECONDS = 5.0
+FRESH_SECONDS = 600
 _MOST_REMEMBERED = 50_000
 
 
@@ -127,19 +128,21 @@ class Turn:
         """Those attached, or else those of the message replied to."""
         return self.request.files or (self.request.quoted.files if self.request.quoted else ())
 
+    @property
+    def is_remark(self) -> bool:
+        """Whether it is only a reply to the bot in a group, which may be meant for people."""
+        request = self.request
+        is_reply = request.is_group and request.kind in (Kind.MESSAGE, Kind.EDIT)
+        return is_reply and not (request.files or request.text.startswith("/") or self.dialogue)
+
     def is_chatter(self, cause: Cause | None) -> bool:
-        """Whether what failed to read was just a remark in a group, made in reply to the bot."""
-        words = self.request.text
-        if (
-            not self.request.is_group
-            or self.request.files
-            or words.startswith("/")
-            or self.dialogue
-        ):
-            return False
-        is_remark = cause is Cause.UNEVEN_LINES and "\n" not in words
-        is_remark |= cause is Cause.NOT_SQUARE and len(words) < 4  # +1
-        return is_remark or cause in (Cause.UNREADABLE, Cause.UNKNOWN_OPTION)
+        """Whether what failed to read is better left unanswered."""
+        is_one_line = "\n" not in self.request.text
+        return self.is_remark and (
+            cause in (Cause.UNREADABLE, Cause.UNKNOWN_OPTION, Cause.NOT_A_WISH, Cause.IS_TABLE)
+            or (cause in (Cause.UNEVEN_LINES, Cause.FRACTION, Cause.WHICH_FIGURE) and is_one_line)
+            or (cause is Cause.NOT_SQUARE and len(self.request.text) < 4)  # +1
+        )
 
     def mention(self, command: str) -> str:
         """With privacy mode on, only a command that names the bot is sure to reach it."""
@@ -162,25 +165,64 @@ class Turn:
                 Reply([text(self.t("The file is ready for whoever started this."))], [[link]])
             )
 
-    async def show(self, reply: Reply, recipe_id: str | None = None) -> None:
-        """Answer in place where the tapped or edited card is this user's, and else anew."""
+    async def show(
+        self, reply: Reply, recipe_id: str | None = None, keeps_the_card: bool = False
+    ) -> None:
+        """Answer in place of the tapped or edited message, in a copy beside it, or anew.
+
+        A copy is made for someone else's message, and for a view that `keeps_the_card`.
+        """
         request, earlier = self.request, await self.earlier_card()
-        is_tap = request.kind is Kind.TAP
-        target = earlier.message_id if earlier else None
-        if is_tap and not request.is_group:
-            target = request.message_id
-        elif earlier and earlier.user_id != request.user_id:
-            target = earlier = None
-        is_text = not (reply.attachment or reply.quiz or reply.awaits_text)
-        if not (target and is_text and await self.channel.edit(request.chat_id, target, reply)):
+        is_tap, is_text = (
+            request.kind is Kind.TAP,
+            not (reply.attachment or reply.quiz or reply.awaits_text),
+        )
+        card = earlier or Card(request.chat_id, 0, request.user_id, None, recipe_id)
+        if not earlier and is_tap and not request.is_group:
+            card = replace(card, message_id=request.message_id)
+        elif not earlier and not is_tap and self.dialogue is None:
+            card = replace(card, source_id=request.message_id)
+        is_own = bool(card.message_id) and card.user_id == request.user_id
+        if is_tap and (not is_own or not is_text or (keeps_the_card and card.beside is None)):
+            card = await self._copy(is_text)
+        elif card.user_id != request.user_id:
+            card = Card(request.chat_id, 0, request.user_id, None, recipe_id)
+        if not (
+            card.message_id
+            and is_text
+            and await self.channel.edit(request.chat_id, card.message_id, reply)
+        ):
             sent = await self.send(reply)
-            target = sent.message_id if sent and is_text else None
-        if target:
-            is_editable = not is_tap and self.dialogue is None
-            source = earlier.source_id if earlier else request.message_id if is_editable else None
-            card = Card(request.chat_id, target, request.user_id, source, recipe_id)
+            card = replace(card, message_id=sent.message_id if sent and (is_text or is_tap) else 0)
+        if card.message_id:
+            tap = self._tap if card.beside == request.message_id else None
             with suppress(StoreError):
-                await self.store.chats.save_card(card)
+                await self.store.chats.save_card(replace(card, recipe_id=recipe_id, tap=tap))
+
+    async def was_just_posted(self) -> bool:
+        """Whether the group already has a fresh copy of what this tap would post."""
+        request = self.request
+        if not request.is_group:
+            return False
+        copy = await self.store.chats.card(
+            request.chat_id, FRESH_SECONDS, beside=request.message_id, tap=self._tap
+        )
+        return copy is not None
+
+    @property
+    def _tap(self) -> str:
+        return f"{self.preferences.language} {self.request.text}"
+
+    async def _copy(self, is_text: bool) -> Card:
+        """The user's latest message if it is a copy of the tapped one; else one yet to be sent."""
+        request = self.request
+        with suppress(StoreError):
+            for card in await self.store.chats.latest_cards(
+                request.chat_id, request.user_id, 1, is_any=True
+            ):
+                if card.beside == request.message_id and is_text:
+                    return card
+        return Card(request.chat_id, 0, request.user_id, None, None, beside=request.message_id)
 
     async def acknowledge(self, start: str = "") -> None:
         """Stop a tapped button's spinner; `start` also opens the private chat."""
@@ -198,7 +240,7 @@ class Turn:
         field_name = {Kind.TAP: "message_id", Kind.EDIT: "source_id"}.get(self.request.kind)
         if field_name is not None:
             with suppress(StoreError):
-                where = {field_name: self.request.message_id}
+                where: dict[str, Any] = {field_name: self.request.message_id}
                 return await self.store.chats.card(self.request.chat_id, **where)
         return None
 
@@ -252,7 +294,10 @@ class Turn:
             return [await self._upload(file) for file in files]
 
         work = Work(task, job, self.request.user_id, senders, size, fetch)
-        if self.request.kind is Kind.INLINE:  # There is no chat in which to show a wait.
+        if self.request.kind in (
+            Kind.INLINE,
+            Kind.GUEST,
+        ):  # There is no chat in which to show a wait.
             return await self.services.workers.run(work)
         async with self.channel.working(self.place), self._told_if_long():
             return await self.services.workers.run(work)

@@ -51,7 +51,10 @@ def _interval(report: Report, t: Voice) -> str:
         return ""
     level, span = t.percent(report.preferences.level), terms.span(report.interval, t)
     line = t("{level} interval: {span}", level=level, span=span)
-    line += "" if report.method in _USUAL_METHODS else f" ({t(terms.METHODS[report.method])})"
+    if report.method not in _USUAL_METHODS:
+        line += f" ({t(terms.METHODS[report.method])})"
+    elif report.key == "kappa" and report.design is Design.PAIR and report.is_large_sample:
+        line += " " + t("(to report)")  # The textbook's stands below it.
     return "\n".join(filter(None, [line, *terms.interval_caveats(report, t)]))
 
 

@@ -173,7 +173,8 @@ def _expected(report: Report, t: Voice) -> list[Block]:
 def _bias(report: Report, t: Voice) -> list[Block]:
     table, p = report.table, report.bias_test.p
     is_binary = len(table.categories) == 2
-    lines = [f"{'McNemar' if is_binary else 'Stuart-Maxwell'}{t.colon}{t.p(p)}"]
+    test = t("McNemar") if is_binary else t("Stuart-Maxwell")
+    lines = [f"{test}{t.colon}{t.p(p)}"]
     if p is not None and p < 0.05:
         gaps = np.subtract(table.row_totals, table.column_totals)
         at = int(abs(gaps).argmax())
@@ -221,9 +222,8 @@ def _scales(report: Report, t: Voice) -> list[Block]:
     value = report.headline.value
     if value is None:
         return []
-    scales = ["landis_koch", "mchugh", "fleiss", "cicchetti", "krippendorff"]
-    scales = ["koo_li", "cicchetti"] if report.key.startswith("icc") else scales
-    lines = [terms.label_line(value, scale, t) for scale in dict.fromkeys([report.scale, *scales])]
+    scales = terms.usual_scales(report.key.startswith("icc"), report.scale)
+    lines = [terms.label_line(value, scale, t) for scale in scales]
     if "mchugh" in scales:
         low, high = RELIABLE_DATA[kappa.interpret(value, "mchugh").label]
         shares = {"low": t.percent(low / 100), "high": t.percent(high / 100)}

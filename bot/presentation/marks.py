@@ -74,4 +74,4 @@ def _diagnosis(marks: dict[str, Mark], t: Voice) -> str:
     slip = next((each.slip for each in marks.values() if each.slip), None)
     if slip is None:
         return t("That matches none of the usual slips. Compare it with the steps.")
-    return t("Likely slip:") + " " + t(SLIPS[slip])
+    return t("Likely slip:") + " " + t.after_colon(t(SLIPS[slip]))

@@ -102,13 +102,13 @@ def _against_target(report: Report, value: float, t: Voice) -> str:
     if meets and interval:
         return t(
             "It meets the usual {target}, but the interval does not rule out less.", **shown
-        ) + _more_items(report, t)
+        ) + (_more_items(report, t) or f" {_costliest(report, t)}".rstrip())
     if meets:
         return t("It meets the usual target of {target}.", **shown)
     if interval and interval.high >= target and (more := _more_items(report, t)):
         return (
             t("It is below the usual {target}, but the interval does not rule that out.", **shown)
-            + more
+            + f"{more} {_costliest(report, t)}".rstrip()
         )
     return " ".join(
         filter(

@@ -9,11 +9,12 @@ from bot.i18n import N_, Voice, clip
 from bot.presentation import terms
 from bot.presentation.keys import Keys
 from bot.problems import Cause, Choice, Problem
-from bot.reply import Reply, example, text
+from bot.reading.prose.word_problem import NOT_GIVEN
+from bot.reply import Reply, example, in_rows, text, title
 
 TABLE = "40 10 5 45"
 LINES = "Ana: y y n y\nRui: y n n y"
-_MOST_CHOICES = 7
+_MOST_CHOICES = 10
 _SHARES = "po=0.8 pe=0.51"
 _MARGINS = "n=100 yes1=60 yes2=55 both=45"
 
@@ -33,6 +34,11 @@ MESSAGES: dict[Cause, tuple[str, str]] = {
     Cause.IMPOSSIBLE_SHARES: (N_("No table has these figures. Both must lie between 0 and 1, and κ cannot fall below −1."), _SHARES),
     Cause.IMPOSSIBLE_MARGINS: (N_("No table has these counts: one of its cells would be negative, or they contradict each other."), _MARGINS),
     Cause.IMPOSSIBLE_AGREEMENT: (N_("No table with these totals has {count} agreements. The nearest possible: {nearest}."), ""),
+    Cause.IS_TABLE: (N_("Are these the counts of a table, row by row? Four counts are: both yes, only the first, only the second, both no."), ""),
+    Cause.WHICH_FIGURE: (N_("Tell me which number is which. If your categories are not yes and no, take one of them as yes."), ""),
+    Cause.TOO_FEW_FIGURES: (N_("Those figures are not enough for a table. Start again, or send four counts: both yes, only the first, only the second, both no."), TABLE),
+    Cause.DOES_NOT_ADD_UP: (N_("Those figures do not add up to a table. Start again, or send four counts: both yes, only the first, only the second, both no."), TABLE),
+    Cause.NOT_A_WISH: (N_("I did not understand “{words}”, and changed nothing. Use the card's buttons, or words like these: weighted, without the third rater, 99%."), ""),
     Cause.CUT_PASTE: (N_("That paste is so long that Telegram may have cut it in two. Send it as a file, or send the counts:"), TABLE),
     Cause.NOT_DATA: (N_("I cannot read photos or other media. Send the spreadsheet as a file, or type the counts:"), TABLE),
     Cause.UNKNOWN_OPTION: (N_("I do not know the option “{name}”. Options look like this:"), 'level=ordinal order="low,medium,high"'),
@@ -113,6 +119,18 @@ _OPPOSITES = {
     "duplicates": N_("Of repeated ratings, the last counts"),
     "rejected": N_("Keep rejected assignments"),
 }
+_FIGURES = {
+    "a": N_("How many did both call yes?"),
+    "d": N_("How many did both call no?"),
+    "n": N_("How many items were there in all?"),
+    "b": N_("How many did the first call yes, and the second no?"),
+    "c": N_("How many did the first call no, and the second yes?"),
+    "yes1": N_("How many did the first call yes in all?"),
+    "yes2": N_("How many did the second call yes in all?"),
+    "agree": N_("On how many did they agree?"),
+    "no1": N_("How many did the first call no in all?"),
+    "no2": N_("How many did the second call no in all?"),
+}
 _LIMITS = {
     "megabytes": limits.MAX_FILE_BYTES // 2**20,
     "unpacked": limits.MAX_UNPACKED_BYTES // 2**20,
@@ -131,8 +149,10 @@ def explain(
     message, sample = MESSAGES[problem.cause]
     blocks = [
         text(t(message, **_LIMITS | _values(problem))),
-        example(problem.values.get("example", sample)),
+        example(problem.values.get("example") or t.example(sample)),
     ]
+    if problem.cause is Cause.WHICH_FIGURE:
+        blocks.append(title(t(_FIGURES[problem.values["figure"]])))
     if keys is None:
         return Reply(blocks)
     view = "report" if problem.cause is Cause.WHICH_NUMBERS else "card"
@@ -140,7 +160,9 @@ def explain(
         [keys.choice(_label(problem, c, t), c.options, view)]
         for c in problem.choices[:_MOST_CHOICES]
     ]
-    if problem.cause is Cause.WHICH_ORDER:
+    if problem.cause is Cause.WHICH_FIGURE:
+        rows = [list(row) for row in in_rows([row[0] for row in rows[:-1]], 3)] + rows[-1:]
+    elif problem.cause is Cause.WHICH_ORDER:
         rows.insert(0, [keys.view(t("Set the order"), "order")])
     elif problem.cause is Cause.NO_COMMON_CATEGORY:
         rows.append([keys.view(t("Merge categories"), "merge")])
@@ -167,6 +189,10 @@ def _values(problem: Problem) -> dict[str, Any]:
 def _label(problem: Problem, choice: Choice, t: Voice) -> str:
     if problem.cause is Cause.WHICH_LEVEL:
         return t(terms.LEVELS[choice.label])
+    if choice.options.get("cells") == NOT_GIVEN:
+        return t("Start again")
+    if problem.cause is Cause.WHICH_FIGURE and choice.label == NOT_GIVEN:
+        return t("It does not say")
     if choice.label in ("yes", "no"):
         return t("Yes") if choice.label == "yes" else t("No")
     return clip(choice.label, 60) or t(ANSWERS[next(iter(choice.options.values()))])

@@ -5,6 +5,7 @@ import math
 import kappa
 from bot.analysis import Design, Report
 from bot.i18n import N_, Voice, clip
+from bot.preferences import SETTINGS
 
 _FEW_CLUSTERS = 15
 LABELS = {
@@ -27,10 +28,10 @@ LABELS = {
 }
 SCALES = {
     "landis_koch": N_("Landis and Koch"),
-    "mchugh": "McHugh",
-    "fleiss": "Fleiss",
-    "cicchetti": "Cicchetti",
-    "krippendorff": "Krippendorff",
+    "mchugh": N_("McHugh"),
+    "fleiss": N_("Fleiss"),
+    "cicchetti": N_("Cicchetti"),
+    "krippendorff": N_("Krippendorff"),
     "koo_li": N_("Koo and Li"),
 }
 LEVELS = {
@@ -54,7 +55,7 @@ LEVEL_NAMES = {
 METHODS = {
     "dirichlet": N_("calibrated Dirichlet"),
     "cohen": N_("Cohen's large-sample"),
-    "fce": "Fleiss-Cohen-Everitt",
+    "fce": N_("Fleiss-Cohen-Everitt"),
     "wald": N_("Gwet's large-sample"),
     "bca": N_("BCa bootstrap"),
     "f": N_("F distribution"),
@@ -132,13 +133,20 @@ def unit_places(spread: float) -> int:
     return 2 if not spread else max(0, min(10, 2 - math.floor(math.log10(spread))))
 
 
+def usual_scales(is_icc: bool, chosen: str) -> list[str]:
+    """The chosen one first, where it applies."""
+    scales = ["koo_li", "cicchetti"] if is_icc else list(SETTINGS["scale"])
+    return sorted(scales, key=lambda scale: scale != chosen)
+
+
 def label_line(value: float, scale: str, t: Voice) -> str:
     band, places = kappa.interpret(value, scale), kappa.SCALES[scale].places
     high = t.number(float(band.high), places)
     span = f"< {t.number(float(band.high) + 10**-places, places)}"
     if band.low is not None:
         span = t("{low} to {high}", low=t.number(float(band.low), places), high=high)
-    return f"{capitalized(t(LABELS[band.label]))} ({span}), {t(SCALES[scale])}"
+    label, source = t(LABELS[band.label]), t(SCALES[scale])
+    return capitalized(t("{label} ({span}), {source}", label=label, span=span, source=source))
 
 
 def interval_places(interval: kappa.Interval) -> int:

@@ -5,11 +5,13 @@ from dataclasses import replace
 
 from bot.limits import MAX_FILES
 from bot.options import ROLES, Options, parse_options
-from bot.problems import Cause, problem
+from bot.problems import Cause, Problem, problem
 from bot.reading.dataset import Attempt, Reading
 from bot.reading.exports import recognised
 from bot.reading.formats import LocalFile, grids
 from bot.reading.grid import require_size
+from bot.reading.prose.extract import extract
+from bot.reading.prose.word_problem import four_counts, numbers_of_a_word_problem
 from bot.reading.settling import read_columns, read_grids
 from bot.reading.typed import read_text
 
@@ -20,12 +22,33 @@ __all__ = [
     "Reading",
     "read_columns",
     "read_files",
+    "read_message",
     "read_text",
 ]
 OPTIONS_SHEET = "kappa-bot"  # A workbook can carry its options here, as a round's does.
+_NOT_PLAIN_DATA = (Cause.UNREADABLE, Cause.UNEVEN_LINES, Cause.INCOMPLETE_KEYS)
+
+
+def read_message(message: str, options: Options) -> Attempt:
+    """Typed data, whatever words surround them."""
+    numbers = numbers_of_a_word_problem(message)
+    if options.cells is None:
+        try:
+            found = extract(message, options.total, options.layout == "table")
+            return read_text(
+                found.data, replace(options, total=None) if found.has_total else options
+            )
+        except Problem as refusal:
+            if not numbers or refusal.cause not in _NOT_PLAIN_DATA:
+                raise
+    if not numbers:
+        options.refuse("cells")
+    a, b, c, d = four_counts(numbers, options.cells)
+    return read_text(f"a={a} b={b} c={c} d={d}", options)
 
 
 def read_files(files: Sequence[LocalFile], options: Options) -> Attempt:
+    options.refuse("cells")
     found = [grid for file in files for grid in grids(file)]
     if sum(not grid.about.is_sheet for grid in found) > MAX_FILES:
         raise problem(Cause.TOO_MANY_FILES)

@@ -46,7 +46,7 @@ def with_options(reading: Reading, options: Options) -> Reading:
     """The counts after merges, in their order and at their level."""
     sample = reading.data
     assert isinstance(sample, Sample)
-    options.refuse(*ITEM_OPTIONS, "raters", "count")
+    options.refuse(*ITEM_OPTIONS, "raters", "without", "count")
     data = sample.data
     if not isinstance(data, kappa.Table | kappa.Counts):
         options.refuse("level", "order", "categories", "merge", "missing", "weights", "key")

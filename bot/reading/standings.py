@@ -43,7 +43,7 @@ def with_columns(spec: Spec, frame: Frame, options: Options) -> Spec:
 
 
 def with_raters(spec: Spec, melt: Melt, options: Options) -> Spec:
-    """After `raters=`, and a `key=` that names a rater."""
+    """After `raters=`, `without=`, and a `key=` that names a rater."""
     frame = melt.places.frame
     if options.key and (
         options.layout == "rows" or cells.position(options.key, frame.names) is None
@@ -53,6 +53,11 @@ def with_raters(spec: Spec, melt: Melt, options: Options) -> Spec:
         chosen = {*cells.positions(options.raters, melt.raters), spec.reference}
         off = tuple(at for at, name in enumerate(melt.raters) if at not in chosen and name)
         spec = replace(spec, raters_off=off, consensus=())
+    if options.without:
+        off = tuple(sorted({*spec.raters_off, *cells.positions(options.without, melt.raters)}))
+        spec = replace(
+            spec, raters_off=off, reference=None if spec.reference in off else spec.reference
+        )
     return spec
 
 

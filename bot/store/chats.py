@@ -1,7 +1,7 @@
 """Settings, recipes, cards and half-finished dialogues."""
 
 import time
-from dataclasses import asdict, replace
+from dataclasses import asdict, fields, replace
 from typing import Any
 
 from sqlalchemy import Connection, bindparam, delete, select
@@ -11,6 +11,7 @@ from bot.store.database import Repository, transaction
 from bot.store.records import DAY, HOUR, KEPT_DAYS, SETTINGS_KEPT_DAYS, Card, Recipe
 from bot.store.tables import cards, dialogues, recipes, senders, settings
 
+_CARD = [cards.c[field.name] for field in fields(Card)]
 # Built once, because every message runs them.
 _SETTINGS = select(settings.c.chat_id, settings.c.name, settings.c.value, settings.c.expires).where(
     (settings.c.chat_id == bindparam("chat")) | (settings.c.chat_id == bindparam("user"))
@@ -91,27 +92,29 @@ class Chats(Repository):
         self.put(db, cards, **asdict(card), expires=time.time() + KEPT_DAYS * DAY)
 
     @transaction
-    def card(self, db: Connection, /, chat_id: int, **where: int) -> Card | None:
-        """By its `message_id`, or by the `source_id` of the message that it answered."""
-        query = select(cards).filter_by(chat_id=chat_id, **where).order_by(cards.c.message_id)
-        row = db.execute(query).first()
-        return Card(*row[:-1]) if row else None
+    def card(
+        self, db: Connection, /, chat_id: int, within: float = KEPT_DAYS * DAY, **where: int | str
+    ) -> Card | None:
+        """By any of its fields, if it was shown `within` so many seconds."""
+        query = select(*_CARD).filter_by(chat_id=chat_id, **where)
+        query = query.where(cards.c.expires > time.time() + KEPT_DAYS * DAY - within)
+        row = db.execute(query.order_by(cards.c.message_id)).first()
+        return Card(*row) if row else None
 
     @transaction
-    def latest_cards(self, db: Connection, chat_id: int, user_id: int, count: int) -> list[Card]:
-        """This user's cards that have a recipe, the newest first."""
-        query = (
-            select(cards)
-            .filter_by(chat_id=chat_id, user_id=user_id)
-            .where(cards.c.recipe_id.is_not(None))
-        )
-        return [
-            Card(*row[:-1])
-            for row in db.execute(query.order_by(cards.c.message_id.desc()).limit(count))
-        ]
+    def latest_cards(
+        self, db: Connection, chat_id: int, user_id: int, count: int, is_any: bool = False
+    ) -> list[Card]:
+        """The newest first. Unless `is_any`, those with a recipe, by when they last changed."""
+        query = select(*_CARD).filter_by(chat_id=chat_id, user_id=user_id)
+        if is_any:
+            query = query.order_by(cards.c.message_id.desc())
+        else:
+            query = query.where(cards.c.recipe_id.is_not(None)).order_by(cards.c.expires.desc())
+        return [Card(*row) for row in db.execute(query.limit(count))]
 
 
-def _recipe(fields: dict[str, Any]) -> Recipe:
-    files = [FileRef(**file) for file in fields["files"]]
-    against = fields.get("against") and _recipe(fields["against"])
-    return replace(Recipe(**fields), files=files, against=against)
+def _recipe(stored: dict[str, Any]) -> Recipe:
+    files = [FileRef(**file) for file in stored["files"]]
+    against = stored.get("against") and _recipe(stored["against"])
+    return replace(Recipe(**stored), files=files, against=against)

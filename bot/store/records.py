@@ -60,6 +60,8 @@ class Card:
     user_id: int
     source_id: int | None
     recipe_id: str | None
+    beside: int | None = None  # the message whose button it answers, which stays as it was
+    tap: str | None = None  # that button, and the language
 
 
 @dataclass(frozen=True)

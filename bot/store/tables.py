@@ -53,6 +53,8 @@ cards = _expiring(
     Column("user_id", BigInteger, index=True),
     Column("source_id", BigInteger),
     Column("recipe_id", Text),
+    Column("beside", BigInteger),
+    Column("tap", Text),
     Index("ix_cards_source", "chat_id", "source_id"),
 )
 dialogues = _expiring("dialogues", _key("chat_id"), _key("user_id"), Column("state", JSON))

@@ -9,5 +9,5 @@ from bot.pipeline import Job, answer
 from bot.reading.formats.delimited import decoded
 
 decoded("sí".encode("cp1252"))
-answer(Job("40 10 5 45"))
+answer(Job("kappa for 40 10 5 45"))
 gc.freeze()  # A collection would write to every object, and so copy the shared pages.

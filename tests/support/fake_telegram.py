@@ -364,6 +364,12 @@ class FakeTelegram:
             result["plain"] = plain_text(result["input_message_content"]["message_text"], 4096)
         self.inline_answers[call["inline_query_id"]] = call
 
+    def _answerGuestQuery(self, call):
+        self.inline_answers[call["guest_query_id"]] = plain_text(
+            call["result"]["input_message_content"]["message_text"], 4096
+        )
+        return {"inline_message_id": "1"}
+
     def _getFile(self, call):
         content = self.files.get(call["file_id"])
         if content is None or len(content) > 20 << 20:

@@ -25,6 +25,7 @@ from bot.conversation import Undelivered, guides, rounds
 from bot.conversation.turn import Services
 from bot.i18n import voice
 from bot.preferences import LANGUAGES
+from bot.reading.prose.topics import topic_of
 from bot.settings import Settings
 from bot.store.records import StoreError, UnfitDatabase
 from bot.store.store import Store
@@ -78,6 +79,7 @@ class App:
         self.workers.start()
         for language in LANGUAGES:
             voice(language)
+        topic_of("")  # loads the word lists
         if settings.health_port:
             await _serve(
                 stack,

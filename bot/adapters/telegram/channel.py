@@ -38,7 +38,7 @@ from bot.conversation.turn import Place, Sent
 from bot.limits import MAX_FILE_BYTES
 from bot.problems import Cause, problem
 from bot.reply import Reply, aside, text
-from bot.request import FileRef, Request
+from bot.request import FileRef, Kind, Request
 
 log = logging.getLogger(__name__)
 Result = TypeVar("Result")
@@ -123,6 +123,9 @@ class TelegramChannel:
             )
             for at, result in enumerate(results)
         ]
+        if request.kind is Kind.GUEST:
+            await self._try(lambda: self._bot.answer_guest_query(request.reference, articles[0]))
+            return
         button = None if results else InlineQueryResultsButton(hint, start_parameter="help")
         await self._try(
             lambda: self._bot.answer_inline_query(

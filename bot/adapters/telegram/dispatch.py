@@ -47,6 +47,8 @@ def entry_of(update_id: int, request: Request) -> Entry:
 
 
 def _version(request: Request) -> Version | None:
+    if request.kind is Kind.JOINED:  # Telegram tells of it in two ways, and it counts once.
+        return Version(request.chat_id, 0, request.chat_id, "", is_edit=True)
     if request.kind not in (Kind.MESSAGE, Kind.EDIT):
         return None
     # A file's id can change from one update to the next.

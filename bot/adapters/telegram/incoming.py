@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from telegram import Chat, Message, Update, User
+from telegram import Chat, ChatMember, Message, Update, User
 
 from bot.adapters.telegram import rich_text
 from bot.request import FileRef, Kind, Quoted, Request
@@ -11,6 +11,7 @@ from bot.request import FileRef, Kind, Quoted, Request
 # Clients cut a paste at 4096 characters, or at a line end up to half that before it.
 SURELY_CUT = 4000
 MAYBE_CUT = 2048
+_OUT = (ChatMember.LEFT, ChatMember.BANNED)
 _MENTION = re.compile(r"\s*/\w+@(\w+)")
 
 
@@ -35,6 +36,20 @@ def request_of(update: Update, me: User) -> Request | None:
                 voter, user_id=vote.voter_chat.id, user_name=vote.voter_chat.title or ""
             )
         return replace(voter, kind=Kind.VOTE, text=str(vote.option_ids[0]), reference=vote.poll_id)
+    if (change := update.my_chat_member) and change.chat.type in (Chat.GROUP, Chat.SUPERGROUP):
+        was_out, is_out = (
+            each.status in _OUT for each in (change.old_chat_member, change.new_chat_member)
+        )
+        joined = replace(_within(change.chat, _from(change.from_user)), kind=Kind.JOINED)
+        return joined if was_out and not is_out else None
+    if (guest := update.guest_message) and guest.from_user:
+        words = re.sub(rf"(?i)@{me.username}\b", "", _text(guest)).strip()
+        asked = replace(
+            _from(guest.from_user), kind=Kind.GUEST, reference=guest.guest_query_id or ""
+        )
+        return replace(
+            asked, text=words, files=_files(guest), quoted=_quoted(guest.reply_to_message, me)
+        )
     message = update.message or update.edited_message
     if message is None or message.from_user is None or message.is_automatic_forward:
         return None
@@ -48,7 +63,10 @@ def _message(message: Message, sender: User, me: User, is_edit: bool) -> Request
     if message.migrate_from_chat_id:
         moved = replace(request, chat_id=message.migrate_from_chat_id)
         return replace(moved, kind=Kind.MIGRATION, text=str(message.chat.id))
-    text, mention = _text(message), _MENTION.match(_text(message))
+    if message.group_chat_created or me.id in (user.id for user in message.new_chat_members):
+        return replace(request, kind=Kind.JOINED)
+    text = re.sub(rf"(?i)^@{me.username}\b[,:]?", f"/kappa@{me.username} ", _text(message))
+    mention = _MENTION.match(text)
     has_media = bool(
         message.effective_attachment or ("rich_message" in message.api_kwargs and not text)
     )

@@ -35,7 +35,7 @@ class Intake:
         """Returns the ids that are neither stored nor answered, which must not be confirmed."""
         requests = {u["update_id"]: request for u in updates if (request := self._admit(u))}
         for id_, request in list(requests.items()):
-            if request.kind is Kind.INLINE:
+            if request.kind in (Kind.INLINE, Kind.GUEST):
                 self._dispatcher.in_background(self._dispatcher.answer(requests.pop(id_)))
         if not requests:
             return []
@@ -92,7 +92,7 @@ class Intake:
         UPDATES.labels("refused").inc()
         if request.kind is Kind.TAP:
             self._dispatcher.in_background(self._dispatcher.channel.answer_tap(request))
-        is_quiet = request.kind is Kind.INLINE or not is_for_us(request)
+        is_quiet = request.kind in (Kind.INLINE, Kind.GUEST) or not is_for_us(request)
         if is_quiet or not self._allowance.first_warning(request.user_id):
             return None
         bare = replace(request, files=(), quoted=None, user_name="", reference="")

@@ -18,7 +18,15 @@ from bot.adapters.telegram.intake import Intake
 from bot.adapters.telegram.spool import Spool
 
 log = logging.getLogger(__name__)
-UPDATE_KINDS = ["message", "edited_message", "callback_query", "inline_query", "poll_answer"]
+UPDATE_KINDS = [
+    "message",
+    "edited_message",
+    "callback_query",
+    "inline_query",
+    "poll_answer",
+    "guest_message",
+    "my_chat_member",
+]
 REVOKED = "Telegram rejected TELEGRAM_BOT_TOKEN. Get the current token from @BotFather."
 _LONG_POLL = 25
 _MOST_CONFLICTS = 3  # One or two are normal while an old process makes way.

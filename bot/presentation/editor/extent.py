@@ -58,7 +58,7 @@ def _rows(editing: Editing) -> Page:
     draft, t = editing.draft, editing.t
     spec, buttons = draft.spec, list[Lazy]()
     for at, part in enumerate(draft.frame.parts):
-        prefix = f"{clip(part.grid.name, 12)}: " if draft.frame.parts[1:] else ""
+        prefix = f"{clip(part.grid.name, 12)}{editing.t.colon}" if draft.frame.parts[1:] else ""
         for edge, label in enumerate(_EDGES.values()):
             buttons.append(editing.link(prefix + t(label), f"row:{at},{edge},0,{part.grid.height}"))
     merged = partial(replace, spec, fills_down=not spec.fills_down)
@@ -95,7 +95,7 @@ def _row(editing: Editing) -> Page:
         return Page(t(_EDGES[name]), buttons, "rows", arguments=4)
     buttons = [
         editing.later(
-            f"{row + above + 1}: {clip(' | '.join(filter(None, cells)), LONGEST_LABEL)}",
+            f"{row + above + 1}. {clip(' | '.join(filter(None, cells)), LONGEST_LABEL)}",
             partial(edits.with_edge, draft.spec, at, name, row, grid.height),
             "rows",
         )

@@ -31,12 +31,23 @@ def named_figures(text: str) -> dict[str, str] | None:
     pairs = [(_ALIASES.get(name, name), value.rstrip(".,/")) for name, value in _PAIR.findall(text)]
     if not pairs or _PAIR.sub("", text).strip(" ,;/|.()"):
         return None
+    if any(value.count(",") > 1 and cells.amount(value) is None for _, value in pairs):
+        return None  # a rater's name and ratings
     if len(dict(pairs)) < len(pairs):
         raise problem(Cause.INCOMPLETE_KEYS, example=_closest(dict(pairs))[1])
     return dict(pairs)
 
 
 def keyed(figures: dict[str, str], options: Options) -> Reading:
+    if "n" in figures and len(lacking := {"a", "b", "c", "d"} - figures.keys()) == 1:
+        rest = _count(figures["n"]) - sum(
+            _count(figures[name]) for name in {"a", "b", "c", "d"} - lacking
+        )
+        if rest < 0:
+            raise problem(Cause.IMPOSSIBLE_MARGINS)
+        figures = figures | {lacking.pop(): str(rest)}
+    if "a" in figures and "yes1" in figures and "both" not in figures:
+        figures = {"both" if name == "a" else name: value for name, value in figures.items()}
     needed, example = _closest(figures)
     is_margins = "yes1" in needed
     allowed = {*needed, "n", *(("both", "agree") if is_margins else ())}

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.fake_telegram import Refusal
+from tests.support.fake_telegram import ME, Refusal
 from tests.support.people import ANONYMOUS_ADMIN, AT, Person
 from tests.support.running import settled
 
@@ -80,7 +80,56 @@ async def test_one_members_taps_leave_anothers_card_alone(ana, rui):
     steps = await rui.tap(card, "Steps")
     assert steps is not card and card.edits == 0
     assert await rui.tap(steps, "‹ Back") is steps
-    assert await ana.tap(card, "Details") is card
+    assert await rui.tap(card, "Details") is steps
+
+
+async def test_repeated_taps_post_one_copy(ana, rui, app):
+    card = await ana.say(f"/kappa{AT} 40 10 5 45")
+    for label in ("Steps", "Chart"):
+        for member in (rui, rui, ana, rui):
+            member.press(card, label)
+            await settled(app)
+    assert len(ana.heard) == 3 and card.edits == 0
+
+
+async def test_item_numbers_in_reply_to_a_card_start_nothing(ana, app):
+    of_file, typed = (
+        await ana.say(f"/kappa{AT}", file=FILE),
+        await ana.say(f"/kappa{AT} 40 10 5 45"),
+    )
+    for card, numbers in [
+        (of_file, "12, 3, 40, 7"),
+        (typed, "3 7 12 19"),
+        (of_file, "items 3 7 12 19?"),
+    ]:
+        ana.post(numbers, reply_to=card)
+    await settled(app)
+    assert len(ana.heard) == 2
+    assert "0.4000" in (await ana.say("20 5 10 15", reply_to=typed)).text
+    assert "99%" in (await ana.say("99% please", reply_to=typed)).text
+
+
+async def test_the_bot_introduces_itself_once(ana, app, telegram):
+    chat, me = {"id": GROUP, "type": "supergroup"}, {"user": ME}
+    members = {
+        "old_chat_member": me | {"status": "left"},
+        "new_chat_member": me | {"status": "member"},
+    }
+    telegram.push(my_chat_member={"chat": chat, "from": ana.user, "date": 1, **members})
+    ana.within(GROUP, has_privacy_mode=False).post(new_chat_members=[ME])
+    await settled(app)
+    assert [f"/kappa{AT} 40 10 5 45" in said.text for said in ana.heard] == [True]
+
+
+@pytest.mark.parametrize(
+    ("words", "answer"),
+    [("40 10 5 45", "κ = 0.7000"), ("is 0.45 ok?", "Moderate"), ("1 2 3", "I found 3")],
+)
+async def test_a_mention_is_answered_as_a_guest(ana, telegram, stored, app, words, answer):
+    message = ana.post(f"{AT} {words}")
+    telegram.push(guest_message=message | {"guest_query_id": "g"})
+    assert answer in await telegram.until(lambda: telegram.inline_answers.get("g"))
+    assert await stored(app) == ""
 
 
 async def test_dialogues_are_each_members_own(ana, rui):

@@ -24,17 +24,17 @@ async def test_a_newcomer_gets_a_result_in_one_tap(ana):
     assert card.text.startswith("Cohen's κ = 0.7000")
 
 
-async def test_a_card_quotes_its_message_and_its_views_edit_it_in_place(ana):
+async def test_a_card_quotes_its_message_and_its_views_share_one_message_beside_it(ana):
     message = ana.post("40 10 5 45")
     [card] = await ana.telegram.until(lambda: ana.heard)
-    first = card.text
     assert card.replies_to == message["message_id"]
-    assert "Scott's π = 0.699" in (await ana.tap(card, "Details")).text
-    assert (await ana.tap(card, "‹ Back")).text == first
+    view = await ana.tap(card, "Details")
+    assert "Scott's π = 0.699" in view.text
+    assert (await ana.tap(view, "‹ Back")).text == card.text
     report = await ana.tap(card, "Report")
     assert report.buttons["Copy the line"]["copy_text"]["text"].startswith("κ = .70, 95% CI [.5")
-    assert "pₒ = (40 + 45) / 100 = 0.8500" in (await ana.tap(card, "‹ Back", "Steps")).text
-    assert len(ana.heard) == 1
+    assert "pₒ = (40 + 45) / 100 = 0.8500" in (await ana.tap(card, "Steps")).text
+    assert ana.heard == [card, view] and card.edits == 0
 
 
 async def test_a_file_gives_a_card_a_chart_and_the_items_in_dispute(ana):

@@ -1,4 +1,4 @@
-"""Anonymous admins' proofs, digests of editable messages, and notices of erasure."""
+"""Anonymous admins' proofs, digests of editable messages, notices of erasure, copies of cards."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -25,3 +25,5 @@ def upgrade() -> None:
     for name, own in columns.items():
         op.create_table(name, *own, sa.Column("expires", sa.Double(), nullable=False))
         op.create_index(f"ix_{name}_expires", name, ["expires"])
+    op.add_column("cards", sa.Column("beside", sa.BigInteger()))
+    op.add_column("cards", sa.Column("tap", sa.Text()))
