@@ -116,6 +116,19 @@ class Report:
         return np.outer(margins[0], margins[1] / self.table.n)
 
     @property
+    def confusions(self) -> Floats:
+        """How many pairs of ratings fall on each two categories, above the diagonal."""
+        items = self.result.shape.votes
+        votes, k = items.votes, items.votes.k
+        pairs = np.zeros(k * k)
+        for shift in range(1, votes.amount.shape[1]):
+            cell = votes.category[:, shift:] * k + votes.category[:, :-shift]
+            amount = votes.amount[:, shift:] * votes.amount[:, :-shift] * items.frequency[:, None]
+            pairs += np.bincount(cell.ravel(), amount.ravel(), k * k)
+        above: Floats = np.triu(pairs.reshape(k, k) + pairs.reshape(k, k).T, 1)
+        return above
+
+    @property
     def bias_test(self) -> kappa.Test:
         is_binary = len(self.table.categories) == 2
         return (kappa.mcnemar if is_binary else kappa.stuart_maxwell)(self.table)

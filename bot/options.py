@@ -1,9 +1,11 @@
 """`name=value` words, typed in a caption or on a first line, or set by buttons."""
 
+import json
 import re
 import unicodedata
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from contextlib import suppress
+from dataclasses import dataclass, fields, replace
 from typing import Any
 
 from bot.preferences import SETTINGS
@@ -112,6 +114,9 @@ class Options:
     confidence: str | None = None
     scale: str | None = None
     cells: str | None = None
+    codebook: tuple[
+        tuple[bool, tuple[str, ...]], ...
+    ] = ()  # each variable's categories, and if ordered
     raters: tuple[str, ...] = ()
     without: tuple[str, ...] = ()
     item: tuple[str, ...] = ()
@@ -130,6 +135,13 @@ class Options:
     total: str | None = None
     weights: str | None = None
     reading: str | None = None
+
+    def for_variable(self, at: int) -> "Options":
+        """With that variable's categories from the codebook, unless others are given."""
+        if at >= len(self.codebook) or self.order or self.categories:
+            return self
+        is_ordered, names = self.codebook[at]
+        return replace(self, order=names) if is_ordered else replace(self, categories=names)
 
     def refuse(self, *names: str) -> None:
         """An option that these data have no use for is never ignored."""
@@ -234,6 +246,11 @@ def _parsed(name: str, value: str) -> Any:
     if name in LISTS:
         parts = _parts(name, value)
         return (name != "merge" or all(">" in part for part in parts)) and parts
+    if name == "codebook":
+        with suppress(ValueError, TypeError):
+            return tuple(
+                (bool(ordered), tuple(map(str, own))) for ordered, *own in json.loads(value)
+            )
     if name == "rows":
         span = re.fullmatch(r"([0-9]{1,8}) *[-–:] *([0-9]{1,8})", value.strip())
         return span and 0 < int(span[1]) <= int(span[2]) and (int(span[1]), int(span[2]))

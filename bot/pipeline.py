@@ -11,19 +11,23 @@ from bot import figures
 from bot.analysis import Findings, Report, findings_of
 from bot.comparing import contrasts_between
 from bot.i18n import Voice, voice
+from bot.lab.ratings import Records, ratings_of
 from bot.options import Options, combined, parse_options, updated
 from bot.preferences import Preferences
 from bot.presentation import changes, contrasts, editor, notes, paragraph, terms
+from bot.presentation.final_dataset import from_returned, state_words
 from bot.presentation.keys import Keys, Step
 from bot.presentation.problems import explain
 from bot.presentation.question import confirming
+from bot.presentation.since_before import since_before
 from bot.presentation.views import VIEWS, Scene
 from bot.problems import Cause, Choice, Problem, problem
-from bot.reading import Attempt, LocalFile, read_columns, read_files, read_message
-from bot.reading.grid import Row
+from bot.reading import Attempt, LocalFile, grids_of, read_columns, read_files, read_message
+from bot.reading.grid import ListGrid
 from bot.reading.prose.extract import extract
 from bot.reading.prose.wishes import wishes_in
-from bot.reply import Reply, aside
+from bot.reading.returned import Returned, returned_in
+from bot.reply import Block, Reply, aside
 from bot.wishing import names_of
 from kappa.study import Study
 
@@ -36,15 +40,9 @@ _MENDED_IN_THE_EDITOR = (Cause.NO_RATERS, Cause.NO_COMMON_IDS)
 
 
 @dataclass(frozen=True)
-class RoundRatings:
-    header: Row  # id, text, and then the raters
-    rows: Sequence[Row]
-
-
-@dataclass(frozen=True)
 class Job:
     text: str = ""
-    round: RoundRatings | None = None
+    round: Records | None = None
     options: Mapping[str, str] = field(default_factory=dict)
     preferences: Preferences = field(default_factory=Preferences)
     view: str = "card"
@@ -52,6 +50,7 @@ class Job:
     recipe_id: str = ""
     next_id: str = ""
     wants_figures: bool = False
+    round_before: Records | None = None
     wish: str = ""  # a caption's or a follow-up's words, beside its options
     is_follow_up: bool = False
     against: "Job | None" = None  # for /compare: the first of the two
@@ -126,10 +125,14 @@ def _answer(job: Job, files: Sequence[LocalFile]) -> Outcome:
                 keys,
                 attempt.draft,
                 int(page) if page.isdecimal() else 0,
+                job.round.round.id if job.round else None,
+                _since_before(job, findings, t) if job.part is None else (),
             )
             return _shown(job, VIEWS.get(view, VIEWS["card"])(scene), scene, bool(files))
     except Problem as refusal:
         attempt = replace(attempt, problem=refusal)
+        if returned := refusal.values.get("returned"):
+            return _settled_by_sheet(returned, t, keys)
     if view in editor.VIEWS or attempt.problem is None:
         keys.part = None
         return Outcome("question", [editor.edit(job.view, attempt, t, keys)], keys.steps)
@@ -150,10 +153,49 @@ def answer_if_light(job: Job) -> Outcome | None:
     return answer(job)
 
 
+def findings_for(job: Job, files: Sequence[LocalFile]) -> Findings:
+    options = parse_options(job.options)
+    preferences = job.preferences.amended(options.confidence, options.scale)
+    return findings_of(_read(job, files, options).settled(), options, preferences)
+
+
 def _read(job: Job, files: Sequence[LocalFile], options: Options) -> Attempt:
     if job.round is not None:
-        return read_columns(job.round.header, job.round.rows, 2, options)
-    return read_files(files, options) if files else read_message(job.text, options)
+        rated = ratings_of(job.round)
+        if rated.is_wide:
+            return read_columns(
+                rated.header,
+                rated.rows,
+                rated.described,
+                parse_options({**rated.options, **job.options}),
+            )
+        stated = {**rated.options, "reading": rated.spec.encoded(), **job.options}
+        return read_files([ListGrid("", [rated.header, *rated.rows])], parse_options(stated))
+    if not files:
+        return read_message(job.text, options)
+    grids = grids_of(files)
+    if returned := returned_in(grids, state_words):
+        raise problem(Cause.ONLY_DISPUTES, returned=returned)
+    return read_files(grids, options)
+
+
+def _since_before(job: Job, now: Findings, t: Voice) -> list[Block]:
+    if job.round is None or job.round_before is None or job.round.round.plan.is_paired:
+        return []
+    try:
+        before = findings_for(Job(round=job.round_before, preferences=job.preferences), ())
+        are_same = job.round.items == job.round_before.items
+        found = contrasts_between(before, now, ("", ""), "same" if are_same else "different")
+    except Problem:
+        return [aside(t("The round before has no question in common with this one."))]
+    return since_before(before, now, found, t)
+
+
+def _settled_by_sheet(returned: Returned, t: Voice, keys: Keys) -> Outcome:
+    try:
+        return Outcome("result", [from_returned(returned, None, "", t)])
+    except Problem as refusal:
+        return _unsettled(Attempt(), refusal, t, keys)
 
 
 def _in_view(findings: Findings, view: str, keys: Keys) -> list[Report]:
@@ -188,9 +230,8 @@ def _compared(
     job: Job, other: Job, files: Sequence[LocalFile], second: Findings, items: str | None
 ) -> Outcome:
     t, own = voice(job.preferences.language), files[: other.file_count]
-    options = parse_options(other.options)
     try:
-        first = findings_of(_read(other, own, options).settled(), options, job.preferences)
+        first = findings_for(replace(other, preferences=job.preferences), own)
     except Problem as refusal:
         raise (
             problem(Cause.FIRST_UNSETTLED if own else Cause.BAD_COMPARISON)

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
+from bot.request import Media
+
 MAX_TEXT = 4000  # UTF-16 units, a little under Telegram's limit
 MAX_CAPTION = 1000
 # Control characters, and those that would reorder the text around a user's words.
@@ -66,6 +68,10 @@ class Attachment:
     content: bytes
 
     @property
+    def has_ratings(self) -> bool:
+        return self.name.endswith((".xlsx", ".csv"))
+
+    @property
     def is_picture(self) -> bool:
         return self.name.endswith(".png")
 
@@ -76,6 +82,7 @@ class Quiz:
     options: Sequence[str]
     correct: int
     explanation: str
+    seconds: int = 0  # until it closes by itself
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,10 +92,11 @@ class Reply:
     attachment: Attachment | None = None
     quiz: Quiz | None = None
     awaits_text: bool = False
+    media: Media | None = None
 
     def laid_out(self) -> list[tuple[str, Block]]:
         """The blocks that fit one message, each with the space that goes before it."""
-        room = MAX_CAPTION if self.attachment else MAX_TEXT
+        room = MAX_CAPTION if self.attachment or self.media else MAX_TEXT
         result: list[tuple[str, Block]] = []
         for block in self.blocks:
             if not block.text or room < 10:

@@ -24,6 +24,15 @@ class FileRef:
 
 
 @dataclass(frozen=True, slots=True)
+class Media:
+    """Something to look at or listen to, which Telegram keeps."""
+
+    kind: str  # photo, video, audio, voice or document
+    id: str
+    caption: str = ""
+
+
+@dataclass(frozen=True, slots=True)
 class Quoted:
     """The message that a request replies to. The bot's own come without their content."""
 
@@ -41,12 +50,14 @@ class Request:
     chat_id: int = 1
     user_id: int = 1  # An anonymous admin has the group's own id.
     user_name: str = ""
+    handle: str | None = None  # the username
     language: str | None = None
     is_group: bool = False
     thread_id: int | None = None
     message_id: int = 0
     files: tuple[FileRef, ...] = ()
     quoted: Quoted | None = None
+    media: tuple[Media, ...] = ()
     has_other_media: bool = False
     is_cut: bool = False
     is_addressed: bool = True  # False for a group command that does not name the bot

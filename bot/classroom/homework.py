@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import kappa
 from bot.classroom.slips import Answer
@@ -14,14 +14,18 @@ from bot.reading.column import Column
 from bot.reading.formats import grids
 from bot.reading.frame import Frame
 from bot.reading.proposing.sources import extent_of
+from bot.reading.prose.tokens import tidied, tokens_of
 from kappa.samples import samples
 from kappa.study import Study
 
 _MOST_STUDENTS = 5000
+_VALUE = r"[+-]?[\d.,]*\d(?: ?/ ?[\d.,]*\d| ?%)?"
 _FIGURE = re.compile(
-    r"(?:\b(kappa|κ|k|каппа|p[_ ]?[o0]|p[_ ]?e)\s*|(?<![^\W\d]))[=≈]\s*([+-]?[\d.,]*\d(?: ?%)?)",
+    rf"(?:\b(kappa|κ|k|каппа|p[_ ]?[o0]|p[_ ]?e)\s*(?:[=≈:]|is\b)|(?<![^\W\d])[=≈])\s*({_VALUE})",
     re.IGNORECASE,
 )
+_FEWEST_PLACES = 2  # in homework, where 0.6 must not pass for 0.56
+_MARKING_WORDS = {"score", "points", "feedback", "total"}  # in the columns that a form adds
 
 
 @dataclass(frozen=True)
@@ -40,6 +44,24 @@ def typed_work(text: str) -> Work:
     if not answers or None in answers.values() or not counts:
         raise problem(Cause.BAD_CHECK)
     return Work(table_in(counts, Cause.BAD_CHECK), {n: a for n, a in answers.items() if a})
+
+
+def three_figures(text: str) -> dict[str, Answer] | None:
+    """pₒ, pₑ and κ: by name, or in that order."""
+    text = cells.tidy(text)
+    named = {_figure_name(name): value for name, value in _FIGURE.findall(text) if name}
+    bare = re.findall(
+        r"[^\s;]*[^\s;,]", re.sub(r",(?=\d*\.)", " ", re.sub(r" ?([/%]) ?(?<!% )", r"\1", text))
+    )
+    values = named or (
+        dict(zip(("po", "pe", "kappa"), bare, strict=True)) if len(bare) == 3 else {}
+    )
+    answers = {name: answer for name, value in values.items() if (answer := Answer.of(value))}
+    if len(answers) < 3 or any(abs(answer.value) > 1 for answer in answers.values()):
+        return None
+    return {
+        name: replace(own, places=max(own.places, _FEWEST_PLACES)) for name, own in answers.items()
+    }
 
 
 def table_in(text: str, otherwise: Cause) -> kappa.Table:
@@ -61,8 +83,8 @@ def _table(data: object, otherwise: Cause) -> kappa.Table:
     return data
 
 
-def class_work(file: LocalFile) -> tuple[list[str], list[Work]]:
-    """The file's column names, and each row's work."""
+def class_work(file: LocalFile, shared: kappa.Table | None) -> tuple[list[str], list[Work]]:
+    """The file's column names, and each row's work: on the `shared` table, or else on its own."""
     found = grids(file)
     extents = (
         extent_of(grid, at, Options(), keeps_last_rows=True) for at, grid in enumerate(found)
@@ -72,11 +94,15 @@ def class_work(file: LocalFile) -> tuple[list[str], list[Work]]:
         raise problem(Cause.BAD_CHECK)
     frame = Frame(found, [extent.source])
     counts, figures = _columns(frame.columns)
+    if not (counts or shared):
+        raise problem(Cause.BAD_CHECK)
 
     def work(row: int) -> Work:
         given = {name: Answer.of(column.cells[row]) for name, column in figures.items()}
         try:
-            table = table_in(" ".join(column.cells[row] for column in counts), Cause.BAD_CHECK)
+            table = shared or table_in(
+                " ".join(column.cells[row] for column in counts), Cause.BAD_CHECK
+            )
         except Problem:
             table = None
         texts = [column.cells[row] for column in frame.columns]
@@ -87,13 +113,18 @@ def class_work(file: LocalFile) -> tuple[list[str], list[Work]]:
 
 def _columns(columns: Sequence[Column]) -> tuple[list[Column], dict[str, Column]]:
     """By their names where they have the usual ones, and otherwise by what they hold."""
+    columns = [
+        c
+        for c in columns
+        if not (_MARKING_WORDS & set(headers.words(c.name)[-1:] + headers.words(c.name)[:1]))
+    ]
     named = {"".join(headers.words(column.name)): column for column in columns}
-    figures: dict[str, Column] = {name: named[name] for name in ("po", "pe") if name in named}
+    asked = {column: _figure_asked(column.name) for column in columns}
+    figures = {name: column for column, name in reversed(asked.items()) if name}
     rest = [column for column in columns if column not in figures.values()]
     decimals = [c for c in rest if (c.numbers % 1 > 0).any() or "%" in c.cells[0]]
-    worded = [c for c in rest if {"kappa", "κ", "k", "каппа"} & set(headers.words(c.name))]
-    worded += [column for column in rest if column.hints & headers.Hint.LABEL]
-    answer = next(iter(worded + decimals[-1:]), None)
+    worded = [column for column in rest if column.hints & headers.Hint.LABEL]
+    answer = figures.get("kappa") or next(iter(worded + decimals[-1:]), None)
     rest = [column for column in rest if column is not answer]
     counts = [named[name] for name in "abcd" if name in named]
     if len(counts) < 4:
@@ -104,9 +135,16 @@ def _columns(columns: Sequence[Column]) -> tuple[list[Column], dict[str, Column]
         counts = [
             c for c in rest if re.fullmatch(r"[\d\s,;/|\[\]]{7,}", c.cells[0]) and not c.is_numeric
         ][:1]
-    if answer is None or not counts:
+    if answer is None:
         raise problem(Cause.BAD_CHECK)
     return counts, {"kappa": answer, **figures}
+
+
+def _figure_asked(heading: str) -> str | None:
+    """By a form's question, such as "What is the expected agreement?"."""
+    tokens = tokens_of(tidied(heading.replace("_", "")[:200]))
+    kinds = {"po": "observed", "pe": "expected", "kappa": "kappa"}
+    return next((name for token in tokens for name, kind in kinds.items() if token.is_(kind)), None)
 
 
 def _figure_name(written: str) -> str:

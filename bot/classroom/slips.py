@@ -1,5 +1,6 @@
 """The mistakes that students make, and the answers that each leads to."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
@@ -8,6 +9,8 @@ from itertools import permutations
 
 import kappa
 from bot.reading import cells
+
+_FRACTION_PLACES = 4
 
 
 class Slip(Enum):
@@ -19,6 +22,10 @@ class Slip(Enum):
     TRUNCATED = auto()
     SWAPPED = auto()
     CHANCE = auto()
+    OVER_CHANCE = auto()
+    OVER_OBSERVED = auto()
+    ONE_PRODUCT = auto()
+    COMPLEMENT = auto()
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +37,12 @@ class Answer:
 
     @classmethod
     def of(cls, text: str) -> "Answer | None":
-        text = cells.tidy(text)
+        text = cells.tidy(text).replace("⁄", "/").rpartition("=")[2].strip(" ≈~").removesuffix(".")
+        if fraction := re.fullmatch(
+            r"(-?\d{1,9}(?:[.,]\d{1,9})?) ?/ ?(\d{1,9}(?:[.,]\d{1,9})?)", text
+        ):
+            above, below = (Decimal(part.replace(",", ".")) for part in fraction.groups())
+            return cls(above / below, _FRACTION_PLACES) if below else None
         if cells.number(text) is None or len(text) > 24 or "e" in text:
             return None
         digits = text.rstrip("% ").replace(",", ".")
@@ -40,9 +52,9 @@ class Answer:
         return cls(value, min(12, max(1, -int(value.as_tuple().exponent))))
 
     def matches(self, figure: float | None) -> bool:
-        return figure is not None and kappa.rounded(figure, self.places) == kappa.rounded(
-            float(self.value), self.places
-        )
+        """An exact half may be rounded either way."""
+        half = 0.5 * 10**-self.places
+        return figure is not None and abs(figure - float(self.value)) <= half * (1 + 1e-9) + 1e-15
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,6 +86,10 @@ def wrong_answers(table: kappa.Table) -> Iterator[tuple[Slip, float | None]]:
         for a, b, c, d in permutations(table.counts.ravel().tolist()):
             yield Slip.SWAPPED, kappa.cohen([[a, b], [c, d]]).value
     yield Slip.CHANCE, expected
+    yield Slip.OVER_CHANCE, (observed - expected) / expected if expected else None
+    yield Slip.OVER_OBSERVED, (observed - expected) / observed if observed else None
+    yield Slip.ONE_PRODUCT, _kappa(observed, _first_product(table))
+    yield Slip.COMPLEMENT, None if result.value is None else 1 - result.value
 
 
 def mark(table: kappa.Table, answers: dict[str, Answer]) -> dict[str, Mark]:
@@ -83,6 +99,7 @@ def mark(table: kappa.Table, answers: dict[str, Answer]) -> dict[str, Mark]:
     chance = [
         (Slip.EVEN_CHANCE, 1 / len(table.categories)),
         (Slip.POOLED, kappa.scott(table).expected),
+        (Slip.ONE_PRODUCT, _first_product(table)),
         (Slip.EARLY_ROUNDING, _rounded_chance(table, 2)),
     ]
     marks = {}
@@ -101,6 +118,10 @@ def mark(table: kappa.Table, answers: dict[str, Answer]) -> dict[str, Mark]:
 
 def _kappa(observed: float, expected: float) -> float | None:
     return (observed - expected) / (1 - expected) if expected < 1 else None
+
+
+def _first_product(table: kappa.Table) -> float:
+    return float(table.row_totals[0] / table.n * table.column_totals[0] / table.n)
 
 
 def _rounded_chance(table: kappa.Table, places: int) -> float:

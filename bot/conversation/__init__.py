@@ -2,9 +2,10 @@
 
 import logging
 import re
+from contextlib import suppress
 from dataclasses import replace
 
-from bot.conversation import calculate, guides, privacy, quiz, rating, routes, words
+from bot.conversation import calculate, guides, quiz, routes, words
 from bot.conversation.turn import Services, Turn
 from bot.preferences import Preferences, language_of
 from bot.presentation.problems import explain
@@ -56,9 +57,24 @@ def is_invited(request: Request) -> bool:
     """Whether it continues what began in a group, so that a private instance lets it in."""
     command, payload = split_command(request.text)
     if request.kind is Kind.TAP:
-        return request.text.partition("|")[0] in (rating.RATE, rating.UNDO, privacy.FORGET)
+        return request.text.partition("|")[0] in routes.INVITED_TAPS
     is_link = command == "start" and len(payload) == 17 and payload[0] in routes.START_LINKS
     return request.kind is Kind.VOTE or is_link or command in ("privacy", "forget")
+
+
+async def is_awaited(services: Services, request: Request) -> bool:
+    """Whether it is the typed answer to a question that an invited user was asked."""
+    if (
+        request.kind is not Kind.MESSAGE
+        or request.text.startswith("/")
+        or request.files
+        or not services.store
+    ):
+        return False
+    with suppress(StoreError):
+        _, dialogue = await services.store.chats.context(request.chat_id, request.user_id)
+        return dialogue is not None and dialogue["name"] in routes.INVITED_DIALOGUES
+    return False
 
 
 def answers_its_tap(request: Request) -> bool:
@@ -108,7 +124,7 @@ async def _on_tap(turn: Turn) -> None:
     match = re.fullmatch(r"\|".join((verb, *shapes)), turn.request.text) if handler else None
     if handler is None or match is None:
         raise problem(Cause.EXPIRED)
-    if turn.dialogue and turn.dialogue["name"] == "rename":
+    if turn.dialogue and turn.dialogue["name"] in routes.PASSING_DIALOGUES:
         await turn.set_dialogue(None)
     await handler(turn, *match.groups())
 
@@ -117,7 +133,7 @@ async def _on_message(turn: Turn) -> None:
     request, dialogue = turn.request, turn.dialogue
     command, rest = split_command(request.text)
     is_new = request.kind is Kind.MESSAGE
-    if dialogue and is_new and dialogue["after"] == request.message_id and not command:
+    if dialogue and is_new and dialogue.get("after") == request.message_id and not command:
         # This answer was already counted before a restart; only its question may be lost.
         await turn.repeat_question()
     elif dialogue and is_new and not command and (not request.files or dialogue["name"] == "round"):

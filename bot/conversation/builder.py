@@ -6,6 +6,7 @@ from typing import Any
 from bot.conversation import calculate
 from bot.conversation.turn import Turn
 from bot.i18n import clip
+from bot.lab.codebook import category_list
 from bot.limits import MAX_TOTAL
 from bot.reading import cells
 from bot.reply import Reply, aside, example, text
@@ -21,13 +22,6 @@ async def on_new(turn: Turn, words: str = "") -> None:
 
 async def on_answer(turn: Turn, words: str) -> None:
     await _advance(turn, turn.dialogue or {}, words)
-
-
-def category_list(line: str) -> list[str]:
-    """Names split by semicolons, commas or lines, or else by spaces; empty if any repeats."""
-    mark = next((mark for mark in ";,\n/" if mark in line), " ")
-    names = [name for part in line.split(mark) if (name := cells.tidy(part))]
-    return names if len(set(map(cells.key, names))) == len(names) else []
 
 
 async def _advance(turn: Turn, state: dict[str, Any], words: str) -> None:

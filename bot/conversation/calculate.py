@@ -1,11 +1,12 @@
 """Data in, card out; and the card's buttons."""
 
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from bot import pipeline
-from bot.conversation import round_results
+from bot import resolution
+from bot.conversation import jobs
 from bot.conversation.turn import Turn
 from bot.i18n import clip
 from bot.options import split_options, updated
@@ -16,7 +17,7 @@ from bot.problems import Cause, Problem, problem
 from bot.reading.prose.topics import figure_in
 from bot.reading.prose.wishes import could_be_a_wish
 from bot.reply import Reply, aside, example, text
-from bot.request import Kind, Quoted
+from bot.request import FileRef, Kind, Quoted
 from bot.store.records import Recipe, StoreError, new_id
 
 _BESIDE_THE_CARD = ("details", "report", "steps", "disagreements")
@@ -29,7 +30,9 @@ async def on_data(turn: Turn, words: str) -> None:
     options, rest = split_options(words, has_data=not request.files)
     blank = Recipe(request.chat_id, request.user_id, options=options, typed=options)
     is_change = not request.files and (could_be_a_wish(rest) if rest else bool(options))
-    earlier = await quoted_recipe(turn) or (await _last_recipe(turn) if is_change else None)
+    earlier = await quoted_recipe(turn) or (
+        await _last_recipe(turn) if is_change and not turn.files else None
+    )
     if request.files:
         await _calculate(turn, _with_files(turn, blank, earlier), wish=rest)
     elif request.has_other_media and not any(map(str.isdecimal, rest)):
@@ -109,12 +112,12 @@ def _view_of(recipe: Recipe) -> str:
 
 async def on_view(turn: Turn, recipe_id: str, view: str, part: str) -> None:
     if not await turn.was_just_posted():
-        recipe = await _recipe(turn, recipe_id)
+        recipe = await jobs.recipe(turn, recipe_id)
         await present(turn, recipe, view, int(part) if part else None, is_new=False)
 
 
 async def on_choice(turn: Turn, recipe_id: str, index: str) -> None:
-    recipe = await _recipe(turn, recipe_id)
+    recipe = await jobs.recipe(turn, recipe_id)
     if int(index) >= len(recipe.steps):
         raise problem(Cause.EXPIRED)
     changes, view = recipe.steps[int(index)]
@@ -122,7 +125,7 @@ async def on_choice(turn: Turn, recipe_id: str, index: str) -> None:
 
 
 async def on_rename(turn: Turn, recipe_id: str, number: str) -> None:
-    await _recipe(turn, recipe_id)
+    await jobs.recipe(turn, recipe_id)
     prompt = Reply([text(turn.t("Type the category's new name."))])
     await turn.ask(prompt, {"name": "rename", "recipe": recipe_id, "category": number})
 
@@ -131,7 +134,9 @@ async def on_new_name(turn: Turn, words: str) -> None:
     state = turn.dialogue or {}
     rule = f"#{state['category']}>{' '.join(words.replace(';', ',').split())[:100]};"
     try:
-        await present(turn, _changed(turn, await _recipe(turn, state["recipe"]), {"merge": rule}))
+        await present(
+            turn, _changed(turn, await jobs.recipe(turn, state["recipe"]), {"merge": rule})
+        )
     finally:
         await turn.set_dialogue(None)
 
@@ -146,7 +151,7 @@ async def on_inline(turn: Turn) -> None:
         recipe = Recipe(0, request.user_id, "" if turn.files else data, turn.files, options=options)
         if figure := figure_in(data):
             results = [values.explained(figure, turn.preferences, turn.t)]
-        elif (outcome := await _compute(turn, recipe, Job())).status == "result":
+        elif (outcome := await jobs.compute(turn, recipe, Job())).status == "result":
             results = [Reply(outcome.replies[0].blocks), Reply([text(outcome.line)])]
         elif request.kind is Kind.GUEST:
             results = [outcome.replies[0].without_buttons()]
@@ -167,16 +172,19 @@ async def present(
 ) -> None:
     next_id = recipe.id if is_new else new_id()
     job = Job(view=view, part=part, recipe_id=recipe.id, next_id=next_id)
-    outcome = await _compute(
+    outcome = await jobs.compute(
         turn, recipe, replace(job, wish=wish, is_follow_up=is_follow_up and bool(wish))
     )
     if outcome.cause in (Cause.UNREADABLE, Cause.NOT_A_WISH):
         raise problem(outcome.cause, words=wish)
+    if outcome.cause is Cause.ONLY_DISPUTES:
+        await _settle_by_sheet(turn, recipe.files[-1])
+        return
     if turn.is_chatter(outcome.cause):
         return
     first, *rest = outcome.replies
-    if recipe.round_id and turn.request.is_group and view != "chart":
-        first, *rest = (_without_ratings(turn, reply) for reply in outcome.replies)
+    if recipe.round_id and turn.request.is_group:
+        first, *rest = await _discreetly(turn, recipe.round_id, outcome.replies)
     first = replace(first, blocks=[*first.blocks, aside(*_asides(turn, outcome, is_follow_up))])
     if is_new or outcome.steps:
         stored = replace(
@@ -204,50 +212,39 @@ def _asides(turn: Turn, outcome: Outcome, is_follow_up: bool) -> list[str]:
     return lines
 
 
-def _without_ratings(turn: Turn, reply: Reply) -> Reply:
-    """Every file but the chart says who answered what."""
-    if reply.attachment is None:
-        return reply
+async def _discreetly(turn: Turn, round_id: str, replies: Sequence[Reply]) -> Sequence[Reply]:
+    """A round's spreadsheets say who answered what. A group gets them only if it was told so."""
+    of = await turn.store.rounds.find(round_id)
+    if of is None or of.plan.shares_names:
+        return replies
     notice = turn.t("Who answered what is in the organiser's file, and is not sent to the group.")
-    return replace(reply, blocks=[*reply.blocks, text(notice)], attachment=None)
+    shown = []
+    for reply in replies:
+        if reply.attachment and reply.attachment.has_ratings:
+            if turn.request.user_id == of.organiser_id:
+                await turn.send_privately(of.organiser_id, reply, f"f{of.id}")
+            reply = replace(reply, blocks=[*reply.blocks, text(notice)], attachment=None)
+        shown.append(reply)
+    return shown
 
 
-async def _compute(turn: Turn, recipe: Recipe, job: Job) -> Outcome:
-    job = replace(await _with_data(turn, recipe, job), wants_figures=turn.services.wants_figures)
-    files = list(recipe.files)
-    if recipe.against:
-        job = replace(job, against=await _with_data(turn, recipe.against, Job()))
-        files = [*recipe.against.files, *files]
-    at_once = None if files else pipeline.answer_if_light(job)
-    return at_once or await turn.in_worker(pipeline.answer, job, files, recipe.senders)
-
-
-async def _with_data(turn: Turn, recipe: Recipe, job: Job) -> Job:
-    job = replace(
-        job,
-        text=recipe.text,
-        options=recipe.options,
-        preferences=turn.preferences,
-        file_count=len(recipe.files),
-    )
-    if not recipe.round_id:
-        return job
-    rated, declared = await round_results.ratings_of(turn, recipe.round_id)
-    if len(rated.header[2:]) != recipe.round_raters:  # One of them has used /forget.
-        raise problem(Cause.EXPIRED)
-    return replace(job, round=rated, options=declared | dict(recipe.options))
+async def _settle_by_sheet(turn: Turn, sheet: FileRef) -> None:
+    """A sheet that holds only the disputes takes the other items from its card."""
+    card = await quoted_recipe(turn) or await _last_recipe(turn)
+    if card is None or card.against:
+        raise problem(Cause.ONLY_DISPUTES)
+    job, files = await jobs.job_of(turn, card), [*card.files, sheet]
+    reply = await turn.in_worker(resolution.dataset_from_sheet, job, files, card.senders)
+    is_named_in_a_group = card.round_id and turn.request.is_group
+    for each in (
+        await _discreetly(turn, card.round_id or "", [reply]) if is_named_in_a_group else [reply]
+    ):
+        await turn.send(each)
 
 
 def _changed(turn: Turn, recipe: Recipe, changes: dict[str, str]) -> Recipe:
     options = updated({k: v for k, v in recipe.options.items() if k != "view"}, changes)
     return replace(recipe.copied_by(turn.request.user_id), options=options)
-
-
-async def _recipe(turn: Turn, recipe_id: str) -> Recipe:
-    recipe = await turn.store.chats.recipe(recipe_id, turn.request.chat_id)
-    if recipe is None:
-        raise problem(Cause.EXPIRED)
-    return recipe
 
 
 async def quoted_recipe(turn: Turn) -> Recipe | None:
@@ -263,7 +260,7 @@ async def quoted_recipe(turn: Turn) -> Recipe | None:
 async def _last_recipe(turn: Turn) -> Recipe | None:
     """In private, a change needs no reply gesture."""
     request = turn.request
-    if not request.is_group and not turn.files:
+    if not request.is_group:
         with suppress(StoreError):
             for card in await turn.store.chats.latest_cards(request.chat_id, request.user_id, 1):
                 return await turn.store.chats.recipe(card.recipe_id or "", request.chat_id)

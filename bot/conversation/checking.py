@@ -2,12 +2,9 @@
 
 from contextlib import suppress
 
-from bot.classroom.homework import typed_work
-from bot.classroom.slips import mark
 from bot.conversation.turn import Turn
 from bot.presentation.keys import Keys
-from bot.presentation.marks import marked_file, verdict
-from bot.problems import Cause, problem
+from bot.presentation.marks import checked, marked_file
 from bot.reply import Button, Reply
 from bot.store.records import Recipe, StoreError
 
@@ -15,15 +12,14 @@ from bot.store.records import Recipe, StoreError
 async def on_check(turn: Turn, words: str) -> None:
     request = turn.request
     if turn.files:
-        await turn.send(await turn.in_worker(marked_file, turn.preferences.language, turn.files))
+        await turn.send(await turn.in_worker(marked_file, (words, turn.t.language), turn.files))
         return
-    work = typed_work(words or (request.quoted.text if request.quoted else ""))
-    if work.table is None:
-        raise problem(Cause.BAD_CHECK)
-    counts = " ".join(map(str, work.table.counts.ravel()))
+    typed = words or (request.quoted.text if request.quoted else "")
+    verdict, counts = await turn.in_worker(checked, (typed, turn.t.language))
     recipe = Recipe(request.chat_id, request.user_id, counts, options={"totals": "no"})
+    recipe = recipe.holding(request.quoted.user_id if request.quoted and not words else None)
     buttons: list[list[Button]] = []
     with suppress(StoreError):
         await turn.store.chats.save_recipe(recipe)
         buttons = [[Keys(recipe.id, recipe.id).view(turn.t("Steps"), "steps")]]
-    await turn.show(Reply(verdict(mark(work.table, work.answers), turn.t), buttons))
+    await turn.show(Reply(verdict, buttons))

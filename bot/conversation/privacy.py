@@ -14,7 +14,7 @@ async def on_privacy(turn: Turn, _: str) -> None:
     lines = [
         t("The contents of files that I analyse are never stored. They stay in memory for a few minutes, and on disk only while I read them."),
         t("For {days} days I keep what you typed for a card, your files' names and Telegram ids, and your user and chat ids, so that buttons work.", days=KEPT_DAYS),
-        t("Rating rounds and quizzes keep their items, names and answers for {days} days.", days=KEPT_DAYS),
+        t("Rounds, quizzes and homework keep their items, codebooks, names, usernames, answers, notes and marks for {days} days. Photos and recordings stay with Telegram. Decisions on disputes are kept as long as their card, by position only.", days=KEPT_DAYS),
         t("Settings are kept for {days} days after their last use, an unfinished dialogue for an hour, and a waiting message for a day at most.", days=SETTINGS_KEPT_DAYS),
         t("Logs hold none of this. {command} erases all that is yours. Telegram keeps its own copy of the chat.", command=turn.mention("forget")),
     ]  # fmt: skip

@@ -1,150 +1,239 @@
-"""/quiz and /scores."""
+"""/quiz: a poll for each question, moved on by a tap, a timer or a lone student's vote."""
 
 import asyncio
-import secrets
+from collections.abc import Awaitable, Sequence
 from dataclasses import replace
 
 import kappa
 from bot.analysis import report_of
-from bot.classroom.exercises import LEVELS, Exercise, exercise
-from bot.conversation.turn import Place, Turn
-from bot.i18n import N_, Voice
-from bot.presentation import tables
+from bot.classroom.exercises import LEVELS, Counts
+from bot.classroom.lessons import MIXES, Asked, Lesson, Setting, Student, exercises_for, setting_in
+from bot.conversation import scores
+from bot.conversation.turn import Services, Turn
+from bot.i18n import N_, Voice, clip
+from bot.preferences import Preferences
+from bot.presentation import gradebook, quiz_questions
 from bot.presentation.marks import SLIPS
-from bot.presentation.spreadsheets import Value, workbook
 from bot.presentation.steps import steps
 from bot.problems import Cause, problem
-from bot.reading.headers import plain
-from bot.reply import Block, Button, Quiz, Reply, action, example, text, title
-from bot.store.records import QuizRecord
+from bot.reading.prose.tokens import folded
+from bot.reply import Block, Button, Reply, action, aside, in_rows, text, title
+from bot.request import Kind, Request
+from bot.store.records import new_id
 
-AGAIN, CLOSE, SCORES = "quiz", "quizend", "s"
-_LEVEL_NAMES = dict(zip(LEVELS, (N_("easy"), N_("medium"), N_("hard")), strict=True))
-_MOST_LISTED = 15
+AGAIN, CLOSE, SERIES = "quiz", "quizend", "series"
+_WORDS = dict(
+    zip(
+        (*LEVELS, *MIXES, "leaderboard"),
+        (
+            N_("easy"),
+            N_("medium"),
+            N_("hard"),
+            N_("mixed"),
+            N_("calculations"),
+            N_("concepts"),
+            N_("leaderboard"),
+        ),
+        strict=True,
+    )
+)
+_VOTES_PATIENCE = 300  # tenths of a second
+
+
+def local_words(t: Voice) -> dict[str, str]:
+    return {folded(t(word)): name for name, word in _WORDS.items()}
 
 
 async def on_quiz(turn: Turn, words: str) -> None:
-    t, request = turn.t, turn.request
-    spellings = {
-        spelling: level
-        for number, level in enumerate(LEVELS, 1)
-        for spelling in (level, str(number), plain(t(_LEVEL_NAMES[level])))
-    }
-    if (level := spellings.get(plain(words or "medium"))) is None:
-        choices = (f"{turn.mention('quiz')} {t(name)}" for name in _LEVEL_NAMES.values())
-        await turn.send(Reply([text(t("Choose a difficulty:")), *map(example, choices)]))
-        return
-    seed = secrets.randbits(48)
-    posed = exercise(level, seed)
-    record = QuizRecord(request.chat_id, request.user_id, level, seed, posed.correct, t.language)
-    await turn.store.quizzes.save(record)  # A quiz whose answers cannot be kept is not posed.
-    close = [[Button(t("Close and show the steps"), action(CLOSE, record.id))]] * request.is_group
-    if sent := await turn.send(Reply(quiz=_poll(posed, t), buttons=close)):
-        await turn.store.quizzes.save(
-            replace(record, poll_id=sent.poll_id, message_id=sent.message_id)
+    """The first line may hold the setting, and each other line one of the teacher's tables."""
+    lines = [line for line in words.splitlines() if line.strip()]
+    is_table = (
+        bool(lines)
+        and sum(word.strip("[],;/").isdecimal() for word in lines[0].replace(",", " ").split()) > 3
+    )
+    setting = setting_in(
+        "" if is_table or not lines else lines.pop(0), local_words(turn.t), Cause.BAD_QUIZ
+    )
+    await _begin(turn, setting, lines)
+
+
+async def on_series(turn: Turn, answers: str) -> None:
+    """Set a quiz up by buttons, which carry the answers so far."""
+    t, given = turn.t, answers.split()
+    asked: list[tuple[str, dict[str, str]]] = [
+        (t("How many questions?"), {str(n): str(n) for n in (3, 5, 8, 10)}),
+        (t("Which kind?"), {mix: t(_WORDS[mix]) for mix in MIXES}),
+        (
+            t("How long for each?"),
+            {"0s": t("No timer"), **{f"{n}s": t("{count} s", count=n) for n in (30, 60, 120, 300)}},
+        ),
+    ]
+    if turn.request.is_group:
+        asked.append(
+            (t("Show a leaderboard at the end?"), {"leaderboard": t("Yes"), "medium": t("No")})
         )
+    if len(given) >= len(asked):
+        await turn.show(Reply([text(t("The quiz begins."))]))
+        await on_quiz(turn, answers)
+        return
+    question, options = asked[len(given)]
+    buttons = [
+        Button(label, action(SERIES, " ".join([*given, word]))) for word, label in options.items()
+    ]
+    await (turn.show if given else turn.as_message().show)(
+        Reply([text(question)], in_rows(buttons, 3))
+    )
 
 
 async def on_vote(turn: Turn) -> None:
-    request, t = turn.request, turn.t
+    request, lessons = turn.request, turn.store.lessons
     for pause in (0, 0.2, 1):  # A vote can overtake the saving of its poll's id.
         await asyncio.sleep(pause)
-        if record := await turn.store.quizzes.latest(poll_id=request.reference):
+        if found := await lessons.questions(poll_id=request.reference):
             break
     else:
         return
-    await turn.store.quizzes.answer(
-        record.id, request.user_id, request.user_name, int(request.text)
+    asked, option = found[0], int(request.text)
+    await lessons.vote(
+        asked.id, Student(request.user_id, clip(request.user_name), request.handle), option
     )
-    if record.chat_id == request.user_id:
-        posed = exercise(record.level, record.seed)
-        slip = posed.options[int(request.text) % len(posed.options)][1]
-        result = (
-            [title("✗ " + t("Not quite")), text(t(SLIPS[slip]))]
-            if slip
-            else [title("✓ " + t("Right"))]
-        )
-        again = [[Button(t("Another one"), action(AGAIN, record.level))]]
-        await turn.channel.send(
-            Place(record.chat_id), Reply([*result, *_steps(turn, posed)], again)
-        )
+    for lesson in await lessons.all(id=asked.lesson_id, chat_id=request.user_id):
+        await _move_on(turn.as_message(), lesson, asked, option)
 
 
-async def on_close(turn: Turn, quiz_id: str) -> None:
-    record = await _own_quiz(turn, quiz_id)
-    if record is None:
+async def on_close(turn: Turn, question_id: str) -> None:
+    lesson, asked = await _find(turn, question_id)
+    if await turn.is_in_charge(lesson.teacher_id, lesson.chat_id):
+        await turn.acknowledge()
+        await _move_on(turn.as_message(), lesson, asked)
+
+
+async def timers(services: Services) -> list[Awaitable[None]]:
+    """One for each question whose time is up."""
+
+    async def ring(question_id: str) -> None:
+        lesson, asked = await _find(Turn(services, Request(), Preferences()), question_id)
+        where = Request(
+            chat_id=lesson.chat_id,
+            user_id=lesson.teacher_id,
+            is_group=lesson.chat_id < 0,
+            thread_id=lesson.thread_id,
+        )
+        await _move_on(Turn(services, where, Preferences(lesson.language)), lesson, asked)
+
+    return list(map(ring, await services.store.lessons.due())) if services.store else []
+
+
+def worked(counts: Counts, turn: Turn) -> list[Block]:
+    return steps(report_of(kappa.Table(counts), replace(turn.preferences, method="cohen")), turn.t)
+
+
+async def _find(turn: Turn, question_id: str) -> tuple[Lesson, Asked]:
+    for asked in await turn.store.lessons.questions(id=question_id):
+        for lesson in await turn.store.lessons.all(id=asked.lesson_id):
+            return lesson, asked
+    raise problem(Cause.EXPIRED)
+
+
+async def _begin(turn: Turn, setting: Setting, tables: Sequence[str]) -> None:
+    request, lessons = turn.request, turn.store.lessons  # A quiz that cannot be kept is not posed.
+    source = request.message_id if request.kind is Kind.MESSAGE else 0
+    new = Lesson(
+        new_id(),
+        request.chat_id,
+        request.thread_id,
+        source,
+        request.user_id,
+        turn.t.language,
+        setting,
+    )
+    lesson = await lessons.create(new, await turn.in_worker(exercises_for, (setting, tables)))
+    await _post(turn, lesson, await lessons.questions(lesson_id=lesson.id), 0)
+
+
+async def _post(turn: Turn, lesson: Lesson, questions: Sequence[Asked], at: int) -> None:
+    t, asked = turn.t, questions[at]
+    if asked.poll_id:
         return
-    await turn.acknowledge()
-    if not record.is_closed:
-        await turn.channel.stop_poll(record.chat_id, record.message_id)
-        await turn.send(Reply(_steps(turn, exercise(record.level, record.seed))))
-        for _ in range(50):  # Votes wait in a lane named after their poll.
-            if not await turn.store.inbox.backlog(lane=record.poll_id):
-                break
-            await asyncio.sleep(0.1)
-        await _send_scores(turn, record)
-        await turn.store.quizzes.close(record.id)
-
-
-async def on_scores(turn: Turn, _: str) -> None:
-    request, quizzes = turn.request, turn.store.quizzes
-    here = {"chat_id": request.chat_id} if request.is_group else {}
-    record = await quizzes.latest(teacher_id=request.user_id, **here)
-    record = record or (await quizzes.latest(**here) if here else None)
-    if record is None:
-        await turn.notify(turn.t("There are no quiz answers yet."))
-    elif await _own_quiz(turn, record.id):
-        await _send_scores(turn, record)
-
-
-async def on_scores_link(turn: Turn, quiz_id: str) -> None:
-    if record := await _own_quiz(turn, quiz_id):
-        await _send_scores(turn, record)
-
-
-async def _own_quiz(turn: Turn, quiz_id: str) -> QuizRecord | None:
-    record = await turn.store.quizzes.latest(id=quiz_id)
-    if record is None:
-        raise problem(Cause.EXPIRED)
-    return record if await turn.is_in_charge(record.teacher_id, record.chat_id) else None
-
-
-async def _send_scores(turn: Turn, record: QuizRecord) -> None:
-    t, students = turn.t, await turn.store.quizzes.scores(record)
-    reply = Reply([text(t("There are no quiz answers yet."))])
-    if students:
-        students.sort(key=lambda student: (-student[1].count(True), student[0]))
-        held = len(students[0][1])
-        header: list[Value] = [t("Name"), t("Score"), *(f"#{n + 1}" for n in range(held))]
-        rows: list[list[Value]] = [[name, marks.count(True), *marks] for name, marks in students]
-        listed = [[name, f"{marks.count(True)}/{held}"] for name, marks in students]
-        blocks = [title(t("Quiz scores")), tables.listing(listed, _MOST_LISTED)]
-        reply = Reply(blocks, attachment=workbook("scores", {t("Quiz scores"): [header, *rows]}))
-    await turn.send_privately(turn.request.user_id, reply, SCORES + record.id)
-
-
-def _poll(posed: Exercise, t: Voice) -> Quiz:
-    counts, result = posed.table.counts.tolist(), kappa.cohen(posed.table)
-    if len(counts) == 2:
-        [a, b], [c, d] = counts
-        question = t(
-            "Two raters said yes or no. Both yes: {a}. Only the first yes: {b}. "
-            "Only the second yes: {c}. Both no: {d}. What is Cohen's κ?",
-            a=a, b=b, c=c, d=d,
-        )  # fmt: skip
-    else:
-        rows = " / ".join(" ".join(map(str, row)) for row in counts)
-        question = t("Two raters' 3×3 table has the rows {rows}. What is Cohen's κ?", rows=rows)
-    shown = (t.number(figure, 4) for figure in (result.observed, result.expected, result.value))
-    explanation = "pₒ = {}; pₑ = {}; κ = (pₒ − pₑ) / (1 − pₑ) = {}".format(*shown)
-    return Quiz(
-        question,
-        [t.number(float(value), 2) for value, _ in posed.options],
-        posed.correct,
-        explanation,
+    label = (
+        t("Close and show the steps")
+        if len(questions) == 1
+        else t("Next question")
+        if questions[at + 1 :]
+        else t("End the quiz")
     )
+    buttons = [[Button(label, action(CLOSE, asked.id))]] if turn.request.is_group else []
+    buttons += (
+        [[Button(t("A quiz of several questions"), action(SERIES, ""))]]
+        if len(questions) == 1
+        else []
+    )
+    number = f"{at + 1}/{len(questions)}." if questions[1:] else ""
+    poll = quiz_questions.poll(asked.exercise, number, lesson.setting.timer, t)
+    if sent := await turn.send(Reply(quiz=poll, buttons=buttons)):
+        await turn.store.lessons.posted(
+            asked.id, sent.poll_id, sent.message_id, lesson.setting.timer
+        )
 
 
-def _steps(turn: Turn, posed: Exercise) -> list[Block]:
-    report = report_of(posed.table, replace(turn.preferences, method="cohen"))
-    return steps(report, turn.t)
+async def _move_on(turn: Turn, lesson: Lesson, asked: Asked, option: int | None = None) -> None:
+    """`option` is the vote of a student on their own."""
+    lessons = turn.store.lessons
+    if not await lessons.begin_closing(asked.id):
+        return
+    questions = await lessons.questions(lesson_id=lesson.id)
+    if option is None:
+        await turn.channel.stop_poll(lesson.chat_id, asked.message_id)
+    if option is not None or len(questions) == 1:
+        await turn.send(_explained(turn, lesson, asked, option, is_alone=len(questions) == 1))
+    if questions[asked.number + 1 :]:
+        await _post(turn, lesson, questions, asked.number + 1)
+    else:
+        await _end(turn, lesson, questions)
+    await lessons.end_closing(asked.id)
+
+
+def _explained(
+    turn: Turn, lesson: Lesson, asked: Asked, option: int | None, is_alone: bool
+) -> Reply:
+    t, posed, blocks = turn.t, asked.exercise, []
+    if option == posed.correct:
+        blocks = [title("✓ " + t("Right"))]
+    elif option is not None:
+        slip = posed.slip(option)
+        blocks = [title("✗ " + t("Not quite")), text(t(SLIPS[slip]) if slip else "")]
+    if posed.counts and (is_alone or option != posed.correct):
+        blocks += worked(posed.counts, turn)
+    elif option != posed.correct:
+        blocks.append(
+            text(f"{t('Right answer')}{t.colon}{quiz_questions.option(posed, posed.correct, t)}")
+        )
+    again = [
+        Button(
+            t("Another one"), action(AGAIN, lesson.setting.level if posed.counts else "concepts")
+        )
+    ]
+    return Reply(blocks, [again] if is_alone and not turn.request.is_group else [])
+
+
+async def _end(turn: Turn, lesson: Lesson, questions: Sequence[Asked]) -> None:
+    for _ in range(
+        _VOTES_PATIENCE if turn.request.is_group else 0
+    ):  # Votes wait in their poll's lane.
+        if not any([await turn.store.inbox.backlog(lane=asked.poll_id) for asked in questions]):
+            break
+        await asyncio.sleep(0.1)
+    if questions[1:]:
+        students = await turn.store.lessons.voters([asked.id for asked in questions])
+        told = turn.t("The teacher gets everyone's scores.") if turn.request.is_group else ""
+        await turn.send(
+            Reply(
+                [
+                    *gradebook.summary(questions, students, lesson.setting.leaderboard, turn.t),
+                    aside(told),
+                ]
+            )
+        )
+    if turn.request.is_group:
+        await scores.send(turn, lesson, is_whole_term=len(questions) == 1)
+    await turn.store.lessons.close(lesson.id)

@@ -1,25 +1,47 @@
-"""A closed round's ratings for its card and for the organiser's file."""
-
-from collections import Counter
+"""A closed round's ratings, for its card and for the organiser's file."""
 
 from bot.conversation.turn import Turn
-from bot.pipeline import RoundRatings
+from bot.i18n import voice
+from bot.lab import codebook
+from bot.lab.ratings import Records, Words, ratings_of
+from bot.people import names_of
+from bot.presentation.spreadsheets import Rows, workbook
 from bot.problems import Cause, problem
-from bot.reading.cells import key
+from bot.reading import OPTIONS_SHEET
+from bot.reply import Attachment
 
 
-async def ratings_of(turn: Turn, round_id: str) -> tuple[RoundRatings, dict[str, str]]:
-    """With the options that leave nothing about it to be guessed."""
-    found = await turn.store.rounds.find(round_id)
+async def records_of(turn: Turn, round_id: str | None) -> Records | None:
+    """None unless the round is closed: until then, nobody sees a rating."""
+    rounds, t = turn.store.rounds, turn.t
+    found = await rounds.find(round_id) if round_id else None
     if found is None or not found.is_closed:
+        return None
+    words = Words(t("Rater"), t("Pair"), t("Rating"))
+    return Records(found, await rounds.items(found.id), await rounds.members(found.id), words)
+
+
+async def workbook_of(turn: Turn, round_id: str) -> Attachment:
+    if (records := await records_of(turn, round_id)) is None:
         raise problem(Cause.EXPIRED)
-    items, raters = await turn.store.rounds.results(round_id)
-    names = [name.replace(";", ",") for name, _ in raters]
-    namesakes = Counter(map(key, names))
-    names = [name + f" #{n}" * (namesakes[key(name)] > 1) for n, name in enumerate(names, 1)]
-    header = ["id", "text", *(turn.t("Rater {name}", name=name) for name in names)]
-    rows = [
-        [*item, *(found.categories[given[at]] if at in given else "" for _, given in raters)]
-        for at, item in enumerate(items)
+    return await turn.in_worker(_workbook, (records, turn.t.language))
+
+
+def _workbook(job: tuple[Records, str], _: object) -> Attachment:
+    records, t = job[0], voice(job[1])
+    rated, names = ratings_of(records), names_of(records.members)
+    notes = [
+        [records.items[item].name, name, words]
+        for member, name in zip(records.members, names, strict=True)
+        for item, words in member.notes.items()
     ]
-    return RoundRatings(header, rows), {"categories": ";".join(found.categories)}
+    sheets: dict[str, Rows] = {
+        t("Ratings"): [rated.header, *rated.rows],
+        OPTIONS_SHEET: [*rated.options.items(), ("reading", rated.spec.encoded())],
+        t("Codebook"): [
+            [line] for line in [t("Codebook"), *codebook.typed(records.round.questions).split("\n")]
+        ],
+    }
+    return workbook(
+        "ratings", sheets | ({t("Notes"): [["id", t("Rater"), t("Note")], *notes]} if notes else {})
+    )

@@ -9,11 +9,15 @@ from bot.conversation import (
     checking,
     comparing,
     guides,
+    homework,
     planning,
     privacy,
     quiz,
     rating,
+    resolving,
+    round_setup,
     rounds,
+    scores,
     settings,
     words,
 )
@@ -24,12 +28,18 @@ Handler = Callable[[Turn, str], Awaitable[None]]
 _ID = r"([A-Za-z0-9_-]{16})"
 _NUMBER = "([0-9]{1,5})"
 _OPTIONAL = "([0-9]{0,5})"
+_NUMBERS = "((?:[0-9]{1,5},?){0,5})"
+_WORDS = "([a-z0-9 ]{0,50})"
 _WORD = "([A-Za-z0-9_]{0,20})"
 
 START_LINKS: dict[str, Handler] = {
     rating.RATE: rating.on_resume,
     rounds.FILE: rounds.on_file_link,
-    quiz.SCORES: quiz.on_scores_link,
+    rounds.INVITATION: rounds.on_invitation,
+    rounds.PROGRESS: rounds.on_behind,
+    resolving.STEP: resolving.on_link,
+    scores.SCORES: scores.on_link,
+    homework.OPEN: homework.on_open,
 }
 
 
@@ -51,8 +61,9 @@ COMMANDS: dict[str, Handler] = {
     "compare": comparing.on_compare,
     "check": checking.on_check,
     "quiz": quiz.on_quiz,
-    "scores": quiz.on_scores,
-    "round": rounds.on_round,
+    "homework": homework.on_homework,
+    "scores": scores.on_scores,
+    "round": round_setup.on_round,
     "settings": settings.on_settings,
     "admin": settings.on_admin,
     "language": settings.on_language,
@@ -62,7 +73,9 @@ COMMANDS: dict[str, Handler] = {
 EDITABLE = ("kappa", "plan", "compare", "check")
 DIALOGUES: dict[str, Handler] = {
     "new": builder.on_answer,
-    "round": rounds.on_answer,
+    "round": round_setup.on_answer,
+    "note": rating.on_note_text,
+    "homework": homework.on_answer,
     "rename": calculate.on_new_name,
 }
 # A button's data can be forged, so each verb states what its arguments look like.
@@ -79,10 +92,53 @@ BUTTONS: dict[str, tuple[Callable[..., Awaitable[None]], tuple[str, ...]]] = {
     planning.PLAN: (planning.on_answer, (_WORD, "([0-9. ]{0,40})")),
     quiz.AGAIN: (quiz.on_quiz, (_WORD,)),
     quiz.CLOSE: (quiz.on_close, (_ID,)),
+    quiz.SERIES: (quiz.on_series, (_WORDS,)),
+    homework.SET: (homework.on_homework, (_WORDS,)),
+    homework.CLOSE: (homework.on_close, (_ID,)),
+    scores.SCORES: (scores.on_link, (_ID,)),
     rounds.JOIN: (rounds.on_join, (_ID,)),
     rounds.CLOSE: (rounds.on_close, (_ID,)),
-    rating.RATE: (rating.on_rating, (_ID, _NUMBER, _OPTIONAL)),
+    rounds.CLOSE_ANYWAY: (rounds.on_close_anyway, (_ID,)),
+    rounds.BEHIND: (rounds.on_behind, (_ID,)),
+    rounds.REMIND: (rounds.on_remind, (_ID,)),
+    round_setup.NEW: (round_setup.on_new, ()),
+    round_setup.SET_UP: (round_setup.on_button, (_ID, _WORD, "([0-9 ]{0,14})")),
+    keys.NEXT_ROUND: (round_setup.on_next, (_ID,)),
+    keys.RESOLVE: (resolving.on_resolve, (_ID,)),
+    resolving.STEP: (resolving.on_step, (_ID, _WORD, _NUMBERS)),
+    rating.RESUME: (rating.on_resume, (_ID,)),
+    rating.NOTE: (rating.on_note, (_ID, _NUMBER)),
+    rating.CODEBOOK: (rating.on_codebook, (_ID,)),
+    rating.RATE: (rating.on_rating, (_ID, _NUMBER, _NUMBERS)),
     rating.UNDO: (rating.on_undo, (_ID, _WORD)),
 }
 # These may answer a tap with a notice or a link. Every other tap is acknowledged on arrival.
-ANSWER_THEIR_TAPS = (settings.SETTING, quiz.CLOSE, rounds.JOIN, rounds.CLOSE)
+ANSWER_THEIR_TAPS = (
+    settings.SETTING,
+    quiz.CLOSE,
+    homework.CLOSE,
+    scores.SCORES,
+    rounds.JOIN,
+    rounds.CLOSE,
+    rounds.CLOSE_ANYWAY,
+    rounds.BEHIND,
+    rounds.REMIND,
+    round_setup.SET_UP,
+    keys.NEXT_ROUND,
+    keys.RESOLVE,
+    resolving.STEP,
+)
+# These go on with what an allowed user or group began, so a private instance lets them in.
+INVITED_TAPS = (
+    rating.RATE,
+    rating.UNDO,
+    rating.RESUME,
+    rating.NOTE,
+    rating.CODEBOOK,
+    resolving.STEP,
+    rounds.REMIND,
+    privacy.FORGET,
+)
+INVITED_DIALOGUES = ("note", "homework")
+# A tap on any button ends these.
+PASSING_DIALOGUES = ("rename", "note")

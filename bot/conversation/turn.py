@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Any, Protocol
 from cachetools import LRUCache, TTLCache
 
 from bot.i18n import Voice, voice
+from bot.lab.decisions import Disputes
 from bot.limits import MAX_FILE_BYTES, MAX_FILES
-from bot.preferences import Preferences
+from bot.preferences import Preferences, language_of
 from bot.problems import Cause, problem
 from bot.reply import Button, Reply, text
 from bot.request import FileRef, Kind, Request
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 
 LONG_WAIT_SECONDS = 5.0
 FRESH_SECONDS = 600
+_MOST_RESOLVING = 32
 _MOST_REMEMBERED = 50_000
 
 
@@ -77,6 +79,9 @@ class Services:
     downloads: TTLCache[str, bytes] = field(
         default_factory=lambda: TTLCache(MAX_FILE_BYTES * 3 // 2, KEPT_SECONDS, getsizeof=len)
     )
+    disputes: TTLCache[tuple[str, str], Disputes] = field(
+        default_factory=lambda: TTLCache(_MOST_RESOLVING, KEPT_SECONDS)
+    )
     # By chat and user, for when the database is down.
     last_settings: LRUCache[tuple[int, int], dict[str, str]] = field(
         default_factory=lambda: LRUCache(_MOST_REMEMBERED)
@@ -85,6 +90,7 @@ class Services:
     def forget(self, user_id: int | None) -> None:
         """Empty what is held outside the database. None is a user of another replica."""
         self.downloads.clear()
+        self.disputes.clear()
         self.last_settings.clear()
         self.workers.forget(user_id)
 
@@ -144,6 +150,18 @@ class Turn:
             or (cause is Cause.NOT_SQUARE and len(self.request.text) < 4)  # +1
         )
 
+    @property
+    def own_language(self) -> str:
+        """The user's, where a group has chosen another."""
+        return language_of(self.request.language) if self.request.is_group else self.t.language
+
+    def speaking(self, language: str) -> "Turn":
+        return replace(self, preferences=replace(self.preferences, language=language))
+
+    def as_message(self) -> "Turn":
+        """For a tap whose answer is a new message, and leaves the tapped one as it is."""
+        return replace(self, request=replace(self.request, kind=Kind.MESSAGE, message_id=0))
+
     def mention(self, command: str) -> str:
         """With privacy mode on, only a command that names the bot is sure to reach it."""
         return f"/{command}@{self.channel.username}" if self.request.is_group else f"/{command}"
@@ -181,7 +199,7 @@ class Turn:
         if not earlier and is_tap and not request.is_group:
             card = replace(card, message_id=request.message_id)
         elif not earlier and not is_tap and self.dialogue is None:
-            card = replace(card, source_id=request.message_id)
+            card = replace(card, source_id=request.message_id or None)
         is_own = bool(card.message_id) and card.user_id == request.user_id
         if is_tap and (not is_own or not is_text or (keeps_the_card and card.beside is None)):
             card = await self._copy(is_text)
@@ -198,6 +216,15 @@ class Turn:
             tap = self._tap if card.beside == request.message_id else None
             with suppress(StoreError):
                 await self.store.chats.save_card(replace(card, recipe_id=recipe_id, tap=tap))
+
+    async def step(self, reply: Reply) -> None:
+        """The next screen of a walk: in place of the tapped one, whoever tapped."""
+        request = self.request
+        if request.kind is not Kind.TAP:
+            await self.send(reply)
+        elif not await self.channel.edit(request.chat_id, request.message_id, reply):
+            await self.channel.send(replace(self.place, reply_to=None), reply)
+            await self.channel.delete(request.chat_id, request.message_id)
 
     async def was_just_posted(self) -> bool:
         """Whether the group already has a fresh copy of what this tap would post."""
@@ -263,7 +290,9 @@ class Turn:
     async def is_admin(self, chat_id: int, refusal: str) -> bool:
         """Anyone else gets `refusal`, and after a tap also the way to prove it anonymously."""
         request = self.request
-        if request.user_id == chat_id or await self.channel.is_admin(chat_id, request.user_id):
+        if request.user_id == chat_id or (
+            chat_id < 0 and await self.channel.is_admin(chat_id, request.user_id)
+        ):
             return True
         if chat_id < 0:
             code = await self.store.admins.challenge(chat_id, request.user_id)

@@ -1,6 +1,6 @@
 """A message in words: one value to explain, a question, a greeting, or a wish about a card."""
 
-from bot.conversation import calculate, comparing, guides, planning, privacy, settings
+from bot.conversation import calculate, comparing, guides, homework, planning, privacy, settings
 from bot.conversation.turn import Turn
 from bot.presentation import values
 from bot.presentation.problems import TABLE
@@ -22,6 +22,8 @@ _POINTERS = ("check", "quiz", "round")  # These would start something, so they a
 async def on_message(turn: Turn, words: str) -> None:
     """Data come first. What is no data is answered as words, or else refused."""
     request = turn.request
+    if await homework.takes(turn, words):
+        return
     if not request.files and not turn.is_remark and (figure := figure_in(words)):
         await turn.show(values.explained(figure, turn.preferences, turn.t))
         return

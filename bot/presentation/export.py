@@ -7,7 +7,7 @@ from bot.analysis import Design, Findings, Report
 from bot.figures import statistics
 from bot.i18n import Voice
 from bot.presentation import terms
-from bot.presentation.disagreements import rated_columns
+from bot.presentation.item_table import rated_columns
 from bot.presentation.paragraph import one_line
 from bot.presentation.spreadsheets import MOST_WORKBOOK_CELLS, Rows, Value, workbook
 from bot.reply import Attachment

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from bot.i18n import Voice
 from bot.reply import Button, action
 
-VIEW, CHOICE, RENAME = "v", "c", "n"
+VIEW, CHOICE, RENAME, RESOLVE, NEXT_ROUND = "v", "c", "n", "resolve", "next"
 Step = tuple[dict[str, str], str]  # the options to change, and the view to show then
 
 

@@ -6,7 +6,6 @@ import kappa
 from bot.analysis import Design, Report
 from bot.i18n import Voice, clip
 from bot.presentation import terms
-from bot.presentation.disagreements import confusions
 from kappa.contrasts import is_clear
 
 _WIDE = 0.4
@@ -128,7 +127,7 @@ def _more_items(report: Report, t: Voice) -> str:
 def _costliest(report: Report, t: Voice) -> str:
     if report.design not in (Design.PAIR, Design.PANEL) or len(report.sample.scale.categories) < 3:
         return ""
-    costs = confusions(report)
+    costs = report.confusions
     if weights := report.entry.weights or (
         report.key in ("alpha_ordinal", "alpha_interval") and "quadratic"
     ):

@@ -2,13 +2,15 @@
 
 from dataclasses import replace
 
+import kappa
 from bot.analysis import Findings
 from bot.i18n import Voice, clip
-from bot.presentation.keys import Keys
+from bot.presentation.keys import NEXT_ROUND, RESOLVE, Keys
 from bot.reading.dataset import Draft, Remark
 from bot.reading.groupings import group_columns
 from bot.reading.standings import with_reference
-from bot.reply import Button
+from bot.reply import Button, action
+from kappa.study import Study
 
 _MOST_GROUPINGS = 2
 
@@ -22,6 +24,19 @@ def settling(findings: Findings, t: Voice, keys: Keys) -> list[list[Button]]:
             keys.step(t("Just categories"), {"numbers": "codes"}),
         ]
     ]
+
+
+def next_steps(findings: Findings, round_id: str | None, t: Voice, keys: Keys) -> list[Button]:
+    data, first = findings.reading.data, findings.reports[0]
+    has_items = (
+        data.frequency is None if isinstance(data, Study) else isinstance(data.data, kappa.Counts)
+    )
+    is_agreed = len(findings.reports) == 1 and first.result.observed == 1
+    can_resolve = (
+        has_items and first.result.shape.is_coded and not (first.sample.has_reference or is_agreed)
+    )
+    buttons = [Button(t("Resolve"), action(RESOLVE, keys.recipe_id))] if can_resolve else []
+    return buttons + ([Button(t("Next round"), action(NEXT_ROUND, round_id))] if round_id else [])
 
 
 def further(findings: Findings, draft: Draft | None, t: Voice, keys: Keys) -> list[list[Button]]:

@@ -13,7 +13,7 @@ from bot.presentation.export import export
 from bot.presentation.keys import Keys
 from bot.presentation.steps import steps
 from bot.reading.dataset import Draft
-from bot.reply import Button, Reply, in_rows, text
+from bot.reply import Block, Button, Reply, in_rows, text
 from kappa.registry import COEFFICIENTS
 from kappa.study import Study
 
@@ -30,6 +30,8 @@ class Scene:
     keys: Keys
     draft: Draft | None = None
     page: int = 0
+    round_id: str | None = None
+    since_before: Sequence[Block] = ()
 
     @property
     def only(self) -> Report | None:
@@ -66,12 +68,16 @@ def _card(scene: Scene) -> list[Reply]:
         *offers.settling(findings, t, keys),
         first,
         second,
+        offers.next_steps(findings, scene.round_id, t, keys),
         *offers.further(findings, scene.draft, t, keys),
     ]
     if isinstance(reading.data, Study) or scene.draft:
         buttons.append([keys.view(t("Change the reading"), "fix")])
     is_cut = len(scene.reports) > overview.MOST_LISTED
-    return [Reply([*blocks, notes.footer(reading, t)], buttons), *scene.workbook(is_cut)]
+    return [
+        Reply([*blocks, *scene.since_before, notes.footer(reading, t)], buttons),
+        *scene.workbook(is_cut),
+    ]
 
 
 def _details(scene: Scene) -> list[Reply]:
@@ -142,9 +148,7 @@ def _chart(scene: Scene) -> list[Reply]:
 
 
 def _disagreements(scene: Scene) -> list[Reply]:
-    # A group's disputes are among the overall ones.
-    reports = [report for report in scene.reports if report.sample.group is None] or scene.reports
-    blocks, sheet = disagreements(reports, scene.t)
+    blocks, sheet = disagreements(scene.reports, scene.t)
     return [Reply(blocks, attachment=sheet) if sheet else Reply(blocks, [scene.keys.back(scene.t)])]
 
 

@@ -9,7 +9,7 @@ from bot.problems import Cause, Problem, problem
 from bot.reading.dataset import Attempt, Reading
 from bot.reading.exports import recognised
 from bot.reading.formats import LocalFile, grids
-from bot.reading.grid import require_size
+from bot.reading.grid import OPTIONS_SHEET, Grid, require_size
 from bot.reading.prose.extract import extract
 from bot.reading.prose.word_problem import four_counts, numbers_of_a_word_problem
 from bot.reading.settling import read_columns, read_grids
@@ -20,12 +20,12 @@ __all__ = [
     "Attempt",
     "LocalFile",
     "Reading",
+    "grids_of",
     "read_columns",
     "read_files",
     "read_message",
     "read_text",
 ]
-OPTIONS_SHEET = "kappa-bot"  # A workbook can carry its options here, as a round's does.
 _NOT_PLAIN_DATA = (Cause.UNREADABLE, Cause.UNEVEN_LINES, Cause.INCOMPLETE_KEYS)
 
 
@@ -47,12 +47,16 @@ def read_message(message: str, options: Options) -> Attempt:
     return read_text(f"a={a} b={b} c={c} d={d}", options)
 
 
-def read_files(files: Sequence[LocalFile], options: Options) -> Attempt:
-    options.refuse("cells")
+def grids_of(files: Sequence[LocalFile]) -> list[Grid]:
     found = [grid for file in files for grid in grids(file)]
     if sum(not grid.about.is_sheet for grid in found) > MAX_FILES:
         raise problem(Cause.TOO_MANY_FILES)
     require_size(sum(max(grid.height - 1, 0) * grid.width for grid in found), 1)
+    return found
+
+
+def read_files(found: Sequence[Grid], options: Options) -> Attempt:
+    options.refuse("cells")
     for grid in (grid for grid in found if grid.name == OPTIONS_SHEET):
         words = {row[0]: row[1] for row in grid.rows(range(grid.height)) if len(row) > 1}
         declared = parse_options(words)

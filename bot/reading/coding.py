@@ -85,7 +85,7 @@ class _Coder:
             self.ledger.leave(Reason.CHOSEN, name, len(entries.row))
             return None
         entries = self._without_raters_off(entries)
-        entries, label, target = self._rated(entries, order)
+        entries, label, target = self._rated(entries, order, self.options.for_variable(at))
         if self.melt.may_repeat:
             kept = self._without_repeats(entries, label)
             entries, label = entries.take(kept), label[kept]
@@ -176,16 +176,16 @@ class _Coder:
             self.ledger.leave(Reason.CHOSEN, self.melt.raters[rater], int(count))
         return entries.take(~is_off)
 
-    def _rated(self, entries: Entries, order: int) -> tuple[Entries, Ints, Ints]:
+    def _rated(self, entries: Entries, order: int, options: Options) -> tuple[Entries, Ints, Ints]:
         """The entries that hold a rating, their labels, and what each written label becomes."""
         written = self.spellings.codes(order, entries.labels)
-        verdicts = missing.verdicts(written, entries.item, self.spellings, self.options)
+        verdicts = missing.verdicts(written, entries.item, self.spellings, options)
         for at, verdict in verdicts.items():
             if self.marks.get(at, Verdict.MISSING) is Verdict.MISSING:
                 self.marks[at] = verdict
         target = self.merges.without([at for at, v in verdicts.items() if v in _DROPPED])
         label = target[written]
-        if question := missing.tick_question(label, entries.item, self.options):
+        if question := missing.tick_question(label, entries.item, options):
             self.questions.setdefault(question.cause, question)
         is_rated = label >= 0
         if self.frequency is not None:  # A row with a count of 0 holds no rating.
@@ -228,10 +228,8 @@ class _Coder:
     def _scale(
         self, at: int, entries: Entries, label: Ints, target: Ints
     ) -> tuple[Scale, dict[str, int]]:
-        used, declared = (
-            self.merges.named(used_in(label)),
-            self.merges.declared(self.options, target),
-        )
+        options = self.options.for_variable(at)
+        used, declared = self.merges.named(used_in(label)), self.merges.declared(options, target)
         if not self.is_alone and not used.keys() <= declared.keys():
             declared = {}  # The list is meant for another variable.
         frame, spec = self.melt.places.frame, self.spec
@@ -252,7 +250,7 @@ class _Coder:
             require_common_category(
                 label, entries.rater, self.melt.raters, self.merges, self.options
             )
-        return levels.scale_of(labels, level, self.options)
+        return levels.scale_of(labels, level, options)
 
     def _count(self, consensus: Ints, ratings: Ints) -> None:
         for rater, count in zip(*np.unique(consensus, return_counts=True), strict=True):

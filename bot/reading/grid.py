@@ -12,6 +12,7 @@ from bot.reading.ledger import Reason
 from kappa.arrays import Ints
 from kappa.labels import factorize
 
+OPTIONS_SHEET = "kappa-bot"  # A workbook can carry its options here, as a round's does.
 Row = Sequence[str]
 Record = dict[str, str]  # a row, by the names of its columns
 

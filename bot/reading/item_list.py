@@ -6,23 +6,38 @@ from bot.limits import MAX_ROUND_ITEMS
 from bot.problems import Cause, problem
 from bot.reading import cells, headers
 from bot.reading.formats import LocalFile, grids, is_text
+from bot.reading.frame import distinct_names
 from bot.reading.grid import Row
 from bot.reading.headers import Hint
 
+Fields = list[tuple[str, str]]
+_LONGEST_ID = 40
 
-def listed_items(_: None, files: Sequence[LocalFile]) -> list[tuple[str, str]]:
-    """Each item's id, if it has one, and its text: the wordiest column."""
-    rows = _rows(files[0])
-    if len(rows) < 2:
-        raise problem(Cause.BAD_ROUND)
+
+def listed_items(_: None, files: Sequence[LocalFile]) -> list[tuple[str, Fields]]:
+    """Each item's id, if it has one, and every other cell of its row under its heading."""
+    return [item for file in files for item in _items(_rows(file))]
+
+
+def _items(rows: Sequence[Row]) -> list[tuple[str, Fields]]:
     start = next((at + 1 for at, row in enumerate(rows[:5]) if _is_header(row)), 0)
     columns = [[cell.strip() for cell in column] for column in zip(*rows[start:], strict=True)]
     if not columns:
         raise problem(Cause.BAD_ROUND)
-    texts = max(columns, key=lambda column: sum(map(len, set(column))))
-    has_ids = columns[0] is not texts and len(set(columns[0]) - {""}) == len(texts)
-    ids = columns[0] if has_ids else [str(number + 1) for number in range(len(texts))]
-    return [(name, text) for name, text in zip(ids, texts, strict=True) if text]
+    headings = distinct_names(
+        [name.strip() or "text" for name in rows[start - 1]] if start else ["text"] * len(columns)
+    )
+    first = columns[0]
+    is_short = all(len(name) <= _LONGEST_ID and len(name.split()) <= 2 for name in first)
+    has_ids = bool(columns[1:]) and is_short and len(set(first) - {""}) == len(first)
+    shown = [
+        (heading, column) for heading, column in zip(headings, columns, strict=True) if any(column)
+    ][has_ids:]
+    items = [
+        (first[row] if has_ids else "", [(heading, column[row]) for heading, column in shown])
+        for row in range(len(first))
+    ]
+    return [(name, fields) for name, fields in items if any(words for _, words in fields)]
 
 
 def _rows(file: LocalFile) -> list[Row]:

@@ -62,10 +62,21 @@ def read_columns(header: Row, rows: Sequence[Row], described: int, options: Opti
     spec = Spec((source,), (*[unused(Reason.ID)] * described, *raters, Role(), Role(Use.ITEM)))
     frame = Frame([grid], spec.sources)
     if options.raters:
-        chosen = set(cells.positions(options.raters, frame.names))
+        chosen = set(
+            cells.positions(
+                [_in_full(name, header[described:]) for name in options.raters], frame.names
+            )
+        )
         off = tuple(at for at in range(len(raters)) if at + described not in chosen)
         spec, options = replace(spec, raters_off=off), replace(options, raters=())
     return _asking(apply(spec, frame, options))
+
+
+def _in_full(typed: str, names: Sequence[str]) -> str:
+    """The one name that holds these words, as "Ana Silva" holds "Ana", or that they hold."""
+    words = set(cells.key(typed).split())
+    fitting = [n for n in names if words <= (own := set(cells.key(n).split())) or own <= words]
+    return fitting[0] if len(fitting) == 1 else typed
 
 
 def _asks_for_other_roles(spec: Spec, frame: Frame, options: Options) -> bool:

@@ -65,36 +65,14 @@ class Card:
 
 
 @dataclass(frozen=True)
-class Round:
+class Resolution:
+    """The settling of one card's disputes."""
+
+    recipe_id: str
     chat_id: int
     thread_id: int | None
-    source_id: int
     organiser_id: int
     language: str
-    categories: Sequence[str]
-    size: int
-    message_id: int | None = None
-    is_closed: bool = False
-    is_delivered: bool = False
-    id: str = field(default_factory=new_id)
-
-
-@dataclass(frozen=True)
-class Progress:
-    joined: int
-    finished: int
-    ratings: int
-
-
-@dataclass(frozen=True)
-class QuizRecord:
-    chat_id: int
-    teacher_id: int
-    level: str
-    seed: int
-    correct: int
-    language: str
-    poll_id: str = ""
-    message_id: int = 0
-    is_closed: bool = False
+    digest: str
+    way: str = ""  # until the organiser has chosen who decides
     id: str = field(default_factory=new_id)

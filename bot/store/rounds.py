@@ -1,79 +1,138 @@
-"""Rating rounds: their items, members and ratings."""
+"""Rating rounds: their items, members, ratings and notes."""
 
 import time
+from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import asdict, fields
+from dataclasses import asdict, fields, is_dataclass, replace
 from typing import Any
 
-from sqlalchemy import Connection, delete, func, select, update
+from sqlalchemy import Connection, Row, delete, func, select, update
 
+from bot.lab.codebook import Question
+from bot.lab.round import Item, Member, Plan, Round, Standing
+from bot.reading.cells import text_key
+from bot.request import Media
 from bot.store.database import Repository, transaction
-from bot.store.records import DAY, KEPT_DAYS, Progress, Round
-from bot.store.tables import items, members, ratings, rounds
+from bot.store.records import DAY, KEPT_DAYS
+from bot.store.tables import items, members, notes, ratings, rounds
 
-_FIELDS = [rounds.c[field.name] for field in fields(Round)]
-Item = tuple[str, str]  # its id in the organiser's file, and its text
+_ROUND = [rounds.c[field.name] for field in fields(Round)]
+_MEMBER = [members.c[name] for name in ("user_id", "name", "handle", "language", "seat")]
+_ITEM = items.c.name, items.c.fields, items.c.media
 
 
 class Rounds(Repository):
     @transaction
-    def create(self, db: Connection, new: Round, listed: Sequence[Item]) -> Round:
-        """A message that is handled twice still starts one round."""
-        same = select(*_FIELDS).filter_by(chat_id=new.chat_id, source_id=new.source_id)
-        if earlier := db.execute(same).first():
-            return Round(*earlier)
-        expires = time.time() + KEPT_DAYS * DAY
-        db.execute(
-            rounds.insert(), asdict(new) | {"has_news": False, "shown_at": 0, "expires": expires}
-        )
-        rows = [
-            {"round_id": new.id, "item": at, "name": name, "text": text}
-            for at, (name, text) in enumerate(listed)
-        ]
-        db.execute(items.insert(), rows)
+    def create(self, db: Connection, new: Round, carried: Sequence[Member] = ()) -> Round:
+        """A message that is handled twice still makes one round, and a round has one next."""
+        same = {"previous_id": new.previous_id} if new.previous_id else {"source_id": new.source_id}
+        if earlier := db.execute(select(*_ROUND).filter_by(chat_id=new.chat_id, **same)).first():
+            return _round(earlier)
+        kept = {"has_news": False, "shown_at": 0, "expires": time.time() + KEPT_DAYS * DAY}
+        db.execute(rounds.insert(), asdict(new) | kept)
+        for member in carried:
+            self._seat(db, new, member)
         return new
 
     @transaction
     def find(self, db: Connection, round_id: str) -> Round | None:
-        query = select(*_FIELDS).filter_by(id=round_id).where(rounds.c.expires > time.time())
+        query = select(*_ROUND).filter_by(id=round_id).where(rounds.c.expires > time.time())
         row = db.execute(query).first()
-        return Round(*row) if row else None
+        return _round(row) if row else None
 
     @transaction
-    def latest_open(self, db: Connection, user_id: int) -> Round | None:
-        query = (
-            select(*_FIELDS).join(members).where(members.c.user_id == user_id, ~rounds.c.is_closed)
+    def open_to(self, db: Connection, user_id: int) -> list[Round]:
+        """Those that this user can rate in, the newest first."""
+        query = select(*_ROUND).join(members).where(members.c.user_id == user_id)
+        query = query.where(
+            rounds.c.is_started, ~rounds.c.is_closed, rounds.c.expires > time.time()
         )
-        row = db.execute(query.order_by(rounds.c.expires.desc())).first()
-        return Round(*row) if row else None
+        return list(map(_round, db.execute(query.order_by(rounds.c.expires.desc()))))
 
     @transaction
     def change(self, db: Connection, /, round_id: str, **values: Any) -> None:
-        db.execute(update(rounds).filter_by(id=round_id).values(values))
+        db.execute(update(rounds).filter_by(id=round_id).values(_plain(values)))
 
     @transaction
-    def join(self, db: Connection, round_id: str, user_id: int, name: str) -> bool:
-        if is_open := self._lock_if_open(db, round_id):
-            self.put(db, members, round_id=round_id, user_id=user_id, name=name)
+    def start(self, db: Connection, of: Round) -> None:
+        """Those carried over from the round before get their seats under the final plan."""
+        kept = {"is_started": True, "expires": time.time() + KEPT_DAYS * DAY}
+        db.execute(update(rounds).filter_by(id=of.id, is_started=False).values(kept))
+        for at, member in enumerate(self._members(db, of.id)):
+            seated = update(members).filter_by(round_id=of.id, user_id=member.user_id)
+            db.execute(seated.values(seat=at % (of.plan.seats or 1)))
+
+    @transaction
+    def discard(self, db: Connection, round_id: str) -> None:
+        db.execute(delete(rounds).filter_by(id=round_id, is_started=False))
+
+    @transaction
+    def add_items(
+        self,
+        db: Connection,
+        of: Round,
+        source_id: int,
+        added: Sequence[Item],
+        replacing: bool = False,
+    ) -> Round:
+        """A message's items count once. Where ids are lacking or repeat, items get numbers."""
+        own = select(items.c.name, items.c.source_id).filter_by(round_id=of.id)
+        if any(row.source_id == source_id for row in db.execute(own)):
+            return of
+        if replacing:
+            db.execute(delete(items).filter_by(round_id=of.id))
+        taken = {text_key(row.name) for row in db.execute(own)}
+        rows = []
+        for at, item in enumerate(added, len(taken)):
+            name = item.name or str(at + 1)
+            while text_key(name) in taken:
+                name = f"{name}-{at + 1}"
+            taken.add(text_key(name))
+            rows.append(
+                asdict(item) | {"round_id": of.id, "item": at, "name": name, "source_id": source_id}
+            )
+        if rows:
+            db.execute(items.insert(), rows)
+        db.execute(update(rounds).filter_by(id=of.id).values(size=len(taken)))
+        return replace(of, size=len(taken))
+
+    @transaction
+    def items(self, db: Connection, /, round_id: str, **where: int | str) -> list[Item]:
+        query = select(*_ITEM).filter_by(round_id=round_id, **where).order_by(items.c.item)
+        return [Item(name, own, media and Media(**media)) for name, own, media in db.execute(query)]
+
+    @transaction
+    def join(self, db: Connection, of: Round, member: Member) -> bool:
+        if is_open := self._lock_if_open(db, of.id):
+            self._seat(db, of, member)
         return is_open
 
     @transaction
-    def answers(self, db: Connection, round_id: str, user_id: int) -> dict[int, int | None] | None:
-        """A member's category for each item seen; None for someone who has not joined."""
-        who = {"round_id": round_id, "user_id": user_id}
-        if not db.execute(select(members).filter_by(**who)).first():
-            return None
-        rows = db.execute(select(ratings.c.item, ratings.c.category).filter_by(**who))
-        return {row.item: row.category for row in rows}
+    def members(self, db: Connection, /, round_id: str, **where: int) -> list[Member]:
+        """With their answers and notes, in the order of joining."""
+        answers: dict[int, dict[int, list[int] | None]] = defaultdict(dict)
+        for row in db.execute(select(ratings).filter_by(round_id=round_id, **where)):
+            chosen = None if row.category is None else [row.category, *(row.further or ())]
+            answers[row.user_id][row.item] = chosen
+        written: dict[int, dict[int, str]] = defaultdict(dict)
+        for row in db.execute(select(notes).filter_by(round_id=round_id, **where)):
+            written[row.user_id][row.item] = row.text
+        return [
+            replace(member, answers=answers[member.user_id], notes=written[member.user_id])
+            for member in self._members(db, round_id, **where)
+        ]
 
     @transaction
     def rate(
-        self, db: Connection, round_id: str, user_id: int, item: int, category: int | None
+        self, db: Connection, round_id: str, user_id: int, item: int, chosen: Sequence[int]
     ) -> bool:
-        """The first answer stands, so a double tap counts once. False once the round is closed."""
+        """Nothing chosen is a skip. The first answer stands, so a double tap counts once."""
         if is_open := self._lock_if_open(db, round_id):
-            row = {"round_id": round_id, "user_id": user_id, "item": item, "category": category}
-            db.execute(self.insert(ratings).on_conflict_do_nothing(), row)
+            row = {"round_id": round_id, "user_id": user_id, "item": item, "further": chosen[1:]}
+            db.execute(
+                self.insert(ratings).on_conflict_do_nothing(),
+                row | {"category": next(iter(chosen), None)},
+            )
         return is_open
 
     @transaction
@@ -84,47 +143,89 @@ class Rounds(Repository):
         return is_open
 
     @transaction
-    def item_text(self, db: Connection, round_id: str, item: int) -> str:
-        return str(db.scalar(select(items.c.text).filter_by(round_id=round_id, item=item)))
+    def note(self, db: Connection, round_id: str, user_id: int, item: int, words: str) -> bool:
+        if is_open := self._lock_if_open(db, round_id):
+            self.put(db, notes, round_id=round_id, user_id=user_id, item=item, text=words)
+        return is_open
 
     @transaction
-    def progress(self, db: Connection, of: Round) -> Progress:
-        joined = db.scalar(select(func.count()).select_from(members).filter_by(round_id=of.id))
-        each = select(func.count(), func.count(ratings.c.category)).where(
-            ratings.c.round_id == of.id
-        )
-        counts = db.execute(each.group_by(ratings.c.user_id)).all()
-        return Progress(
-            joined or 0, sum(n == of.size for n, _ in counts), sum(n for _, n in counts)
-        )
+    def notes_on(self, db: Connection, round_id: str, name: str) -> list[tuple[str, str]]:
+        """Who wrote what about the item with this id."""
+        item = select(items.c.item).filter_by(round_id=round_id, name=name).scalar_subquery()
+        same = (members.c.round_id == notes.c.round_id) & (members.c.user_id == notes.c.user_id)
+        query = select(members.c.name, notes.c.text).join(notes, same)
+        return [
+            (who, words)
+            for who, words in db.execute(
+                query.where(notes.c.round_id == round_id, notes.c.item == item)
+            )
+        ]
+
+    @transaction
+    def standings(self, db: Connection, of: Round) -> list[Standing]:
+        each = select(ratings.c.user_id, func.count(), func.count(ratings.c.category))
+        counted = db.execute(each.where(ratings.c.round_id == of.id).group_by(ratings.c.user_id))
+        counts = {user_id: (rated, seen - rated) for user_id, seen, rated in counted}
+        return [
+            Standing(member, *counts.get(member.user_id, (0, 0)), len(of.items_of(member.seat)))
+            for member in self._members(db, of.id)
+        ]
 
     @transaction
     def take_news(self, db: Connection, every: float) -> list[Round]:
         """The rounds whose message is due an edit. Only one replica gets each."""
         now = time.time()
-        due = rounds.c.has_news & ~rounds.c.is_closed & (rounds.c.shown_at < now - every)
-        taken = update(rounds).where(due).values(has_news=False, shown_at=now).returning(*_FIELDS)
-        return [Round(*row) for row in db.execute(taken)]
+        due = rounds.c.has_news & rounds.c.is_started & ~rounds.c.is_closed
+        taken = update(rounds).where(due, rounds.c.shown_at < now - every)
+        return list(
+            map(_round, db.execute(taken.values(has_news=False, shown_at=now).returning(*_ROUND)))
+        )
 
     @transaction
-    def results(
-        self, db: Connection, round_id: str
-    ) -> tuple[list[Item], list[tuple[str, dict[int, int]]]]:
-        """The items, and the name and ratings of each member who rated any."""
-        listed = (
-            select(items.c.name, items.c.text).filter_by(round_id=round_id).order_by(items.c.item)
+    def may_remind(self, db: Connection, round_id: str, every: float) -> bool:
+        is_due = func.coalesce(rounds.c.reminded_at, 0) < time.time() - every
+        taken = update(rounds).filter_by(id=round_id).where(is_due).values(reminded_at=time.time())
+        return db.execute(taken).rowcount == 1
+
+    def _members(self, db: Connection, /, round_id: str, **where: int) -> list[Member]:
+        query = select(*_MEMBER).filter_by(round_id=round_id, **where)
+        return [
+            Member(*row)
+            for row in db.execute(query.order_by(members.c.joined_at, members.c.user_id))
+        ]
+
+    def _seat(self, db: Connection, of: Round, member: Member) -> None:
+        """An empty seat if there is one, and else that of whoever has rated least."""
+        seats = (
+            {each.user_id: each.seat for each in self._members(db, of.id)} if of.plan.each else {}
         )
-        given: dict[int, dict[int, int]] = {}
-        for row in db.execute(select(ratings).filter_by(round_id=round_id)):
-            if row.category is not None:
-                given.setdefault(row.user_id, {})[row.item] = row.category
-        joined = db.execute(
-            select(members).filter_by(round_id=round_id).order_by(members.c.user_id)
-        )
-        raters = [(row.name, given[row.user_id]) for row in joined if row.user_id in given]
-        return [(name, text) for name, text in db.execute(listed)], raters
+        sitters, rated = Counter(seats.values()), Counter[int]()
+        if of.plan.each and len(sitters) == of.plan.seats:
+            given = (
+                select(ratings.c.user_id)
+                .filter_by(round_id=of.id)
+                .where(ratings.c.category.is_not(None))
+            )
+            rated = Counter(seats.get(user_id, 0) for user_id in db.scalars(given))
+        seat = min(range(of.plan.seats or 1), key=lambda seat: (sitters[seat], rated[seat]))
+        row = {column.name: getattr(member, column.name) for column in _MEMBER}
+        row |= {"round_id": of.id, "seat": seat, "joined_at": time.time()}
+        db.execute(self.insert(members).on_conflict_do_nothing(), row)
 
     def _lock_if_open(self, db: Connection, round_id: str) -> bool:
         """The row lock orders every rating before or after the close."""
-        news = update(rounds).filter_by(id=round_id, is_closed=False).values(has_news=True)
-        return db.execute(news).rowcount == 1
+        news = update(rounds).filter_by(id=round_id, is_started=True, is_closed=False)
+        return db.execute(news.values(has_news=True)).rowcount == 1
+
+
+def _round(row: Row[Any]) -> Round:
+    questions = [Question(**question) for question in row.questions]
+    return replace(Round(**row._asdict()), questions=questions, plan=Plan(**row.plan))
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {name: _plain(own) for name, own in value.items()}
+    if isinstance(value, list):
+        return list(map(_plain, value))
+    return asdict(value) if is_dataclass(value) and not isinstance(value, type) else value

@@ -9,8 +9,9 @@ from bot.store.admins import Admins
 from bot.store.chats import Chats
 from bot.store.database import Database, Repository, transaction
 from bot.store.inbox import Inbox
-from bot.store.quizzes import Quizzes
+from bot.store.lessons import Lessons
 from bot.store.records import HOUR, new_id
+from bot.store.resolutions import Resolutions
 from bot.store.rounds import Rounds
 
 
@@ -20,7 +21,8 @@ class Store(Repository):
         self.chats = Chats(self.database)
         self.admins = Admins(self.database)
         self.rounds = Rounds(self.database)
-        self.quizzes = Quizzes(self.database)
+        self.resolutions = Resolutions(self.database)
+        self.lessons = Lessons(self.database)
         self.inbox = Inbox(self.database)
 
     @transaction
@@ -31,10 +33,12 @@ class Store(Repository):
 
     @transaction
     def runs_anything(self, db: Connection, user_id: int) -> bool:
-        """Whether they have a round or a quiz in a group."""
-        rounds = select(tables.rounds.c.id).filter_by(organiser_id=user_id)
-        quizzes = select(tables.quizzes.c.id).filter_by(teacher_id=user_id)
-        either = rounds.union(quizzes.where(tables.quizzes.c.chat_id != user_id))
+        """Whether they have a round, or a lesson that others take part in."""
+        lessons = tables.lessons
+        rounds = select(tables.rounds.c.id).filter_by(organiser_id=user_id, is_started=True)
+        has_students = lessons.c.id.in_(select(tables.homework.c.lesson_id))
+        taught = select(lessons.c.id).filter_by(teacher_id=user_id)
+        either = rounds.union(taught.where((lessons.c.chat_id != user_id) | has_students))
         return db.execute(either).first() is not None
 
     @transaction
@@ -57,8 +61,9 @@ class Store(Repository):
     @transaction
     def move_chat(self, db: Connection, old: int, new: int) -> None:
         """A group became a supergroup, whose messages are numbered afresh."""
-        for table in (tables.recipes, tables.quizzes):
+        for table in (tables.recipes, tables.resolutions):
             db.execute(update(table).filter_by(chat_id=old).values(chat_id=new))
+        db.execute(update(tables.lessons).filter_by(chat_id=old).values(chat_id=new, source_id=0))
         moved = {"chat_id": new, "message_id": None, "source_id": 0, "has_news": True}
         db.execute(update(tables.rounds).filter_by(chat_id=old).values(moved))
         for table in (tables.settings, tables.dialogues):

@@ -66,7 +66,11 @@ rounds = _expiring(
     Column("source_id", BigInteger),
     Column("organiser_id", BigInteger),
     Column("language", Text),
-    Column("categories", JSON),
+    Column("questions", JSON),
+    Column("plan", JSON),
+    Column("previous_id", Text),
+    Column("is_started", Boolean),
+    Column("reminded_at", Double),
     Column("size", Integer),
     Column("message_id", BigInteger),
     Column("is_closed", Boolean),
@@ -80,10 +84,20 @@ items = Table(
     _part_of("round_id", "rounds"),
     _key("item", Integer),
     Column("name", Text),
-    Column("text", Text),
+    Column("fields", JSON),
+    Column("media", JSON),
+    Column("source_id", BigInteger),  # the message that brought it
 )
 members = Table(
-    "members", metadata, _part_of("round_id", "rounds"), _key("user_id"), Column("name", Text)
+    "members",
+    metadata,
+    _part_of("round_id", "rounds"),
+    _key("user_id"),
+    Column("name", Text),
+    Column("handle", Text),
+    Column("language", Text),
+    Column("seat", Integer),
+    Column("joined_at", Double),
 )
 ratings = Table(
     "ratings",
@@ -92,27 +106,94 @@ ratings = Table(
     _key("user_id"),
     _key("item", Integer),
     Column("category", Integer),  # NULL for a skipped item
+    Column("further", JSON),  # the categories for the questions after the first
 )
-quizzes = _expiring(
-    "quizzes",
+notes = Table(
+    "notes",
+    metadata,
+    _part_of("round_id", "rounds"),
+    _key("user_id"),
+    _key("item", Integer),
+    Column("text", Text),
+)
+resolutions = Table(
+    "resolutions",
+    metadata,
+    _key("id", Text),
+    Column("recipe_id", Text, ForeignKey("recipes.id", ondelete="CASCADE"), index=True),
+    Column("chat_id", BigInteger),
+    Column("thread_id", BigInteger),
+    Column("organiser_id", BigInteger),
+    Column("language", Text),
+    Column("digest", Text),
+    Column("way", Text),
+)
+third_raters = Table(
+    "third_raters",
+    metadata,
+    _part_of("resolution_id", "resolutions"),
+    Column("user_id", BigInteger),
+)
+decisions = Table(
+    "decisions",
+    metadata,
+    _part_of("resolution_id", "resolutions"),
+    _key("place", Integer),
+    Column("user_id", BigInteger),
+    Column("label", Integer),
+    Column("way", Text),
+)
+ballots = Table(
+    "ballots",
+    metadata,
+    _part_of("resolution_id", "resolutions"),
+    _key("place", Integer),
+    _key("user_id"),
+    Column("label", Integer),
+)
+lessons = _expiring(
+    "lessons",
     _key("id", Text),
     Column("chat_id", BigInteger, index=True),
+    Column("thread_id", BigInteger),
+    Column("source_id", BigInteger),
     Column("teacher_id", BigInteger),
-    Column("level", Text),
-    Column("seed", BigInteger),
-    Column("correct", Integer),
     Column("language", Text),
-    Column("poll_id", Text, index=True),
-    Column("message_id", BigInteger),
+    Column("setting", JSON),
     Column("is_closed", Boolean),
 )
-answers = Table(
-    "answers",
+questions = Table(
+    "questions",
     metadata,
-    _part_of("quiz_id", "quizzes"),
+    _key("id", Text),
+    Column("lesson_id", Text, ForeignKey("lessons.id", ondelete="CASCADE"), index=True),
+    Column("number", Integer),
+    Column("exercise", JSON),
+    Column("poll_id", Text, index=True),
+    Column("message_id", BigInteger),
+    Column("asked_at", Double),
+    Column("due", Double, index=True),  # when its timer ends, or a close that was cut short
+    Column("is_closing", Boolean),
+    Column("is_closed", Boolean),
+)
+votes = Table(
+    "votes",
+    metadata,
+    _part_of("question_id", "questions"),
     _key("user_id"),
     Column("name", Text),
+    Column("handle", Text),
     Column("option", Integer),
+)
+homework = Table(
+    "homework",
+    metadata,
+    _part_of("lesson_id", "lessons"),
+    _key("user_id"),
+    Column("name", Text),
+    Column("handle", Text),
+    Column("counts", JSON),
+    Column("attempts", JSON),
 )
 inbox = _expiring(
     "inbox",

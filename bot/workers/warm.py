@@ -6,8 +6,10 @@ import scipy.special  # noqa: F401
 
 import bot.workers.process  # noqa: F401
 from bot.pipeline import Job, answer
+from bot.presentation.final_dataset import state_words
 from bot.reading.formats.delimited import decoded
 
+state_words()  # loads every catalog
 decoded("sí".encode("cp1252"))
 answer(Job("kappa for 40 10 5 45"))
 gc.freeze()  # A collection would write to every object, and so copy the shared pages.

@@ -22,7 +22,17 @@ JSON_FIELDS = {
     "message_thread_id", "offset", "timeout", "cache_time", "is_personal", "is_anonymous",
     "show_alert", "hide_results_until_closes", "open_period", "result", "media",
 }  # fmt: skip
-SENDING = ("sendMessage", "sendPhoto", "sendDocument", "sendPoll", "editMessageText")
+SENDING = (
+    "sendMessage",
+    "sendPhoto",
+    "sendDocument",
+    "sendPoll",
+    "editMessageText",
+    "editMessageMedia",
+    "sendVoice",
+    "sendAudio",
+    "sendVideo",
+)
 
 
 class Refusal(Exception):
@@ -318,7 +328,23 @@ class FakeTelegram:
         require(0 < len(call["document"][1]) <= 50 << 20, "file must be non-empty")
         return self._post(call, plain_text(call.get("caption", ""), 1024))
 
+    def _sendVoice(self, call):
+        return self._post(call, plain_text(call.get("caption", ""), 1024))
+
+    _sendAudio = _sendVideo = _sendVoice
+
+    def _editMessageMedia(self, call):
+        said, media = self._find(call), call["media"]
+        if "voice" in said.call:
+            raise Refusal(400, "Bad Request: message media can't be edited")
+        said.text, said.edits = plain_text(media.get("caption", ""), 1024), said.edits + 1
+        said.call = {media["type"]: media["media"], "reply_markup": call.get("reply_markup")}
+        self.events[said.chat_id].append(said)
+        return self.message_of(said)
+
     def _sendPhoto(self, call):
+        if isinstance(call["photo"], str):  # a file id
+            return self._sendVoice(call)
         png = call["photo"][1]
         width, height = int.from_bytes(png[16:20]), int.from_bytes(png[20:24])
         require(png.startswith(b"\x89PNG") and len(png) <= 10 << 20, "IMAGE_PROCESS_FAILED")
@@ -329,7 +355,8 @@ class FakeTelegram:
     def _sendPoll(self, call):
         options = [option["text"] for option in call["options"]]
         require(
-            len(call["question"]) <= 300 and len(call["explanation"]) <= 200, "poll is too long"
+            len(call["question"]) <= 300 and len(call.get("explanation", "")) <= 200,
+            "poll is too long",
         )
         require(
             1 <= len(options) <= 12 and max(map(len, options)) <= 100, "poll options are invalid"
@@ -342,7 +369,8 @@ class FakeTelegram:
 
     def _editMessageText(self, call):
         said, text = self._find(call), plain_text(call["text"], 4096)
-        require("text" in said.call, "there is no text in the message to edit")
+        if "text" not in said.call:
+            raise Refusal(400, "Bad Request: there is no text in the message to edit")
         if (said.text, said.call.get("reply_markup")) == (text, call.get("reply_markup")):
             raise Refusal(400, "Bad Request: message is not modified")
         said.text, said.edits = text, said.edits + 1

@@ -16,6 +16,8 @@ class Person:
     group: int | None = None
     topic: int | None = None
     has_privacy_mode: bool = True
+    name: str | None = None
+    handle: str | None = None
 
     @property
     def chat_id(self):
@@ -23,7 +25,8 @@ class Person:
 
     @property
     def user(self):
-        user = {"id": self.id, "is_bot": False, "first_name": f"Member {self.id}"}
+        user = {"id": self.id, "is_bot": False, "first_name": self.name or f"Member {self.id}"}
+        user |= {"username": self.handle} if self.handle else {}
         return user | ({"language_code": self.language} if self.language else {})
 
     @property
@@ -43,7 +46,7 @@ class Person:
             "from": self.user,
         }
         if text is not None:
-            message["caption" if file else "text"] = text
+            message["caption" if file or extra.keys() & {"photo", "voice"} else "text"] = text
         if file:
             file_id = f"file{message['message_id']}"
             self.telegram.files[file_id] = file[1]

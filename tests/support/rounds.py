@@ -1,11 +1,14 @@
 """What the members of a rating round do."""
 
 from tests.support.people import AT
+from tests.support.running import settled
 
 
 async def start_round(organiser, categories, items):
     listed = "\n".join(f"Answer {n}" for n in range(items))
-    return await organiser.say(f"/round{AT} {', '.join(categories)}\n{listed}")
+    return await organiser.tap(
+        await organiser.say(f"/round{AT} {', '.join(categories)}\n{listed}"), "Start"
+    )
 
 
 async def join(member, announcement):
@@ -24,3 +27,10 @@ async def rate(member, screen, ratings, items):
         before = screen.text
         member.press(screen, ratings[item_of(screen)])
         await member.telegram.until(lambda before=before: screen.text != before, 60)
+
+
+async def close(organiser, announcement, app):
+    """The round's card."""
+    organiser.press(announcement, "Close the round")
+    await settled(app)
+    return organiser.heard[-1]

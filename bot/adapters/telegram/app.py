@@ -21,10 +21,11 @@ from bot.adapters.telegram.pacing import Pacer
 from bot.adapters.telegram.sources import REVOKED, UPDATE_KINDS, Fatal
 from bot.adapters.telegram.spool import Spool
 from bot.adapters.telegram.transport import bot_of
-from bot.conversation import Undelivered, guides, rounds
+from bot.conversation import Undelivered, guides, quiz, rounds
 from bot.conversation.turn import Services
 from bot.i18n import voice
 from bot.preferences import LANGUAGES
+from bot.problems import Problem
 from bot.reading.prose.topics import topic_of
 from bot.settings import Settings
 from bot.store.records import StoreError, UnfitDatabase
@@ -106,7 +107,7 @@ class App:
                 stack, sources.poll(self.bot, self.intake, self.dispatcher, spool, self._hear)
             )
         self._spawn(stack, self.dispatcher.run())
-        self._spawn(stack, _every(1, self._show_progress))
+        self._spawn(stack, _every(1, self._run_what_is_due))
         self._spawn(stack, _every(1, self._follow_erasures))
         self._spawn(stack, _every(60, self._clean_up))
         log.info("@%s is running", self.bot.username)
@@ -155,9 +156,12 @@ class App:
         except Fatal as refusal:
             log.warning("The command menu was not published. %s", refusal)
 
-    async def _show_progress(self) -> None:
-        for edit in await rounds.progress_edits(self.services):
-            self.dispatcher.in_background(_quietly(edit))
+    async def _run_what_is_due(self) -> None:
+        for chore in (
+            *await rounds.progress_edits(self.services),
+            *await quiz.timers(self.services),
+        ):
+            self.dispatcher.in_background(_quietly(chore))
 
     async def _follow_erasures(self) -> None:
         """A /forget on another replica must reach this one's caches too."""
@@ -168,6 +172,7 @@ class App:
 
     async def _clean_up(self) -> None:
         self.services.downloads.expire()
+        self.services.disputes.expire()
         self.workers.expire()
         erase_abandoned_folders(older_than=self.settings.worker_seconds * 5)
         await self.store.expire()
@@ -231,5 +236,5 @@ async def _every(seconds: float, chore: Callable[[], Awaitable[None]]) -> None:
 
 
 async def _quietly(chore: Awaitable[None]) -> None:
-    with suppress(StoreError, Undelivered):
+    with suppress(StoreError, Undelivered, Problem):
         await chore

@@ -16,6 +16,11 @@ from telegram import (
     ForceReply,
     InlineQueryResultArticle,
     InlineQueryResultsButton,
+    InputMedia,
+    InputMediaAudio,
+    InputMediaDocument,
+    InputMediaPhoto,
+    InputMediaVideo,
     InputTextMessageContent,
     LinkPreviewOptions,
     Message,
@@ -45,6 +50,12 @@ Result = TypeVar("Result")
 _RETRY_PAUSES = (0.1, 0.5, 1, 2, 4, 8, 16)
 _NO_PREVIEW = LinkPreviewOptions(is_disabled=True)
 _LONGEST_NOTICE = 200
+_EDITABLE_MEDIA: dict[str, Callable[..., InputMedia]] = {
+    "photo": InputMediaPhoto,
+    "video": InputMediaVideo,
+    "audio": InputMediaAudio,
+    "document": InputMediaDocument,
+}
 
 
 def seconds_of(error: RetryAfter) -> float:
@@ -81,7 +92,18 @@ class TelegramChannel:
         return Sent(message.message_id, message.poll.id if message.poll else "")
 
     async def edit(self, chat_id: int, message_id: int, reply: Reply) -> bool:
+        if reply.media and reply.media.kind not in _EDITABLE_MEDIA:
+            return False
+
         def edit() -> Awaitable[object]:
+            if media := reply.media:
+                shown = _EDITABLE_MEDIA[media.kind](
+                    media.id, caption=to_html(reply), parse_mode="HTML"
+                )
+                keyboard = to_keyboard(reply, self.username)
+                return self._bot.edit_message_media(
+                    shown, chat_id, message_id, reply_markup=keyboard
+                )
             return self._bot.edit_message_text(
                 to_html(reply), chat_id, message_id, parse_mode="HTML",
                 reply_markup=to_keyboard(reply, self.username), link_preview_options=_NO_PREVIEW,
@@ -203,9 +225,13 @@ class TelegramChannel:
             return await self._bot.send_poll(
                 question=quiz.question, options=quiz.options, type="quiz", is_anonymous=False,
                 correct_option_ids=cast(Any, [quiz.correct]),
-                explanation=quiz.explanation, hide_results_until_closes=place.chat_id < 0, **common,
+                explanation=quiz.explanation or None, open_period=quiz.seconds or None,
+                hide_results_until_closes=place.chat_id < 0, **common,
             )  # fmt: skip
         common["parse_mode"] = "HTML"
+        if media := reply.media:
+            send: Callable[..., Awaitable[Message]] = getattr(self._bot, f"send_{media.kind}")
+            return await send(**{media.kind: media.id}, caption=html, **common)
         if (file := reply.attachment) is None:
             return await self._bot.send_message(
                 text=html, link_preview_options=_NO_PREVIEW, **common

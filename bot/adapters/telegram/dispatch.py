@@ -67,7 +67,7 @@ def _may_continue(request: Request) -> bool:
 
 class Dispatcher:
     def __init__(self, services: Services, channel: TelegramChannel, inbox: Inbox) -> None:
-        self.channel, self._services, self._inbox = channel, services, inbox
+        self.channel, self.services, self._inbox = channel, services, inbox
         self.backlog = 0
         self.crowded: set[int] = set()
         self._running: dict[int, Entry] = {}
@@ -117,7 +117,7 @@ class Dispatcher:
 
     async def answer(self, request: Request) -> None:
         with ANSWER_SECONDS.time():
-            turn = await handle(self._services, request)
+            turn = await handle(self.services, request)
         UPDATES.labels("failed" if turn.is_bug else "answered").inc()
         if request.kind is Kind.TAP:
             await self.channel.answer_tap(request)
@@ -133,7 +133,10 @@ class Dispatcher:
             )
             captions = " ".join(filter(None, texts))
             files = tuple(file for part in (first, *parts) for file in part.files)
-            first = replace(first, text=captions, files=files)
+            media = tuple(each for part in (first, *parts) for each in part.media)
+            quoted = next(filter(None, (part.quoted for part in (first, *parts))), None)
+            captions = texts[0] if media and texts[0][:1] == "/" else captions  # Each has its own.
+            first = replace(first, text=captions, files=files, media=media, quoted=quoted)
         elif _may_continue(first):
             for before, later in zip((first, *rest), rest, strict=False):
                 is_text = later.kind is Kind.MESSAGE and not later.files and later.text[:1] != "/"
@@ -172,7 +175,7 @@ class Dispatcher:
             request.kind in (Kind.MESSAGE, Kind.EDIT, Kind.TAP)
             and entry.attempts == _MOST_ATTEMPTS + 1
         ):
-            await handle(self._services, replace(request, kind=Kind.REFUSAL, text=Cause.BUG.name))
+            await handle(self.services, replace(request, kind=Kind.REFUSAL, text=Cause.BUG.name))
 
     async def _settle(self) -> None:
         """Delete what is answered. If that fails the entries stay held, and are not repeated."""

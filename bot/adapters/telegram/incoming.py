@@ -6,7 +6,7 @@ from dataclasses import replace
 from telegram import Chat, ChatMember, Message, Update, User
 
 from bot.adapters.telegram import rich_text
-from bot.request import FileRef, Kind, Quoted, Request
+from bot.request import FileRef, Kind, Media, Quoted, Request
 
 # Clients cut a paste at 4096 characters, or at a line end up to half that before it.
 SURELY_CUT = 4000
@@ -87,6 +87,7 @@ def _message(message: Message, sender: User, me: User, is_edit: bool) -> Request
         message_id=message.message_id,
         files=_files(message),
         quoted=_quoted(message.reply_to_message, me),
+        media=_media(message),
         has_other_media=has_media and not _files(message),
         is_cut=message.text is not None
         and len(text.encode("utf-16-le", "replace")) // 2 >= SURELY_CUT,
@@ -97,7 +98,13 @@ def _message(message: Message, sender: User, me: User, is_edit: bool) -> Request
 
 def _from(user: User) -> Request:
     name = _storable(user.full_name)
-    return Request(chat_id=user.id, user_id=user.id, user_name=name, language=user.language_code)
+    return Request(
+        chat_id=user.id,
+        user_id=user.id,
+        user_name=name,
+        handle=user.username,
+        language=user.language_code,
+    )
 
 
 def _within(chat: Chat, request: Request) -> Request:
@@ -120,9 +127,25 @@ def _storable(text: str) -> str:
 
 def _files(message: Message) -> tuple[FileRef, ...]:
     file = message.document
-    if file is None or message.animation or (file.mime_type or "").startswith(("image/", "video/")):
+    if (
+        file is None
+        or message.animation
+        or (file.mime_type or "").startswith(("image/", "video/", "audio/"))
+    ):
         return ()
     return (FileRef(file.file_id, _storable(file.file_name or "file"), file.file_size or 0),)
+
+
+def _media(message: Message) -> tuple[Media, ...]:
+    is_picture = message.document and not (_files(message) or message.animation)
+    kinds = {
+        "photo": message.photo[-1] if message.photo else None,
+        "video": message.video,
+        "audio": message.audio,
+        "voice": message.voice,
+        "document": message.document if is_picture else None,
+    }
+    return tuple(Media(kind, file.file_id, _text(message)) for kind, file in kinds.items() if file)
 
 
 def _quoted(message: Message | None, me: User) -> Quoted | None:

@@ -14,7 +14,7 @@ from bot.adapters.telegram.dispatch import Dispatcher, entry_of
 from bot.adapters.telegram.incoming import request_of
 from bot.adapters.telegram.monitoring import UPDATES
 from bot.adapters.telegram.pacing import Allowance
-from bot.conversation import Undelivered, answers_its_tap, is_for_us, is_invited
+from bot.conversation import Undelivered, answers_its_tap, is_awaited, is_for_us, is_invited
 from bot.problems import Cause
 from bot.request import Kind, Request
 from bot.settings import Settings
@@ -33,7 +33,7 @@ class Intake:
 
     async def accept(self, updates: Sequence[dict[str, Any]]) -> list[int]:
         """Returns the ids that are neither stored nor answered, which must not be confirmed."""
-        requests = {u["update_id"]: request for u in updates if (request := self._admit(u))}
+        requests = {u["update_id"]: request for u in updates if (request := await self._admit(u))}
         for id_, request in list(requests.items()):
             if request.kind in (Kind.INLINE, Kind.GUEST):
                 self._dispatcher.in_background(self._dispatcher.answer(requests.pop(id_)))
@@ -66,20 +66,23 @@ class Intake:
             entries = [entry for entry in entries if entry.id not in done]
         return unsafe
 
-    def _admit(self, update: dict[str, Any]) -> Request | None:
+    async def _admit(self, update: dict[str, Any]) -> Request | None:
         if update["update_id"] in self._answered_unstored:
             return None
         try:
             request = request_of(Update.de_json(update, self._bot), self._bot.bot)
             # Only one file of an album has the caption that says whether it is for us.
-            if request is None or not (is_for_us(request) or (request.reference and request.files)):
+            if request is None or not (
+                is_for_us(request) or (request.reference and (request.files or request.media))
+            ):
                 return None
             entry_of(update["update_id"], request)
         except Exception:
             log.exception("Update %d cannot be parsed and is set aside", update["update_id"])
             UPDATES.labels("set_aside").inc()
             return None
-        if not (self._settings.allows(request.user_id, request.chat_id) or is_invited(request)):
+        is_allowed = self._settings.allows(request.user_id, request.chat_id) or is_invited(request)
+        if not (is_allowed or await is_awaited(self._dispatcher.services, request)):
             return self._refusal(request, Cause.PRIVATE_INSTANCE)
         if request.kind in (Kind.VOTE, Kind.MIGRATION):
             return request

@@ -41,7 +41,7 @@ async def test_a_file_gives_a_card_a_chart_and_the_items_in_dispute(ana):
     card = await ana.say(file=FILE)
     assert shown(plain_kappa(RATINGS)) in card.text
     assert (await ana.tap(card, "Chart")).file[0] == "agreement.png"
-    [rows] = sheets_of((await ana.tap(card, "Disagreements")).file[1]).values()
+    rows = sheets_of((await ana.tap(card, "Disagreements")).file[1])["Disagreements"]
     assert rows[0] == ["id", "Ana", "Rui", "Note", "Consensus"]
     disputed = [
         [str(n), *row, "disagreement", ""] for n, row in enumerate(RATINGS, 1) if row[0] != row[1]

@@ -45,7 +45,9 @@ async def test_forty_raters_and_fifty_items_with_a_restart_in_the_middle(telegra
         assert "organiser's file" in organiser.heard[-1].text
         assert not any(said.file for said in organiser.heard)
         rows = sheets_of(sent.file[1])["Ratings"]
-        assert [row[2:] for row in rows[1:]] == ratings
+        assert [
+            [row[rows[0].index(f"Member {n}")] for n in range(1, 41)] for row in rows[1:]
+        ] == ratings
         again = await organiser.within(None).say(file=sent.file)
         assert again.text.splitlines()[0] == card.text.splitlines()[0]
 
@@ -58,8 +60,8 @@ async def test_undo_skip_resume_and_a_double_tap(app, group):
         member.press(screen, label)
     await settled(app)
     assert screen.text.startswith("2/3")
-    [(_, given)] = (await app.store.rounds.results((await app.store.rounds.latest_open(2)).id))[1]
-    assert given == {first: 0}
+    [held] = await app.store.rounds.open_to(2)
+    assert [each.answers for each in await app.store.rounds.members(held.id)] == [{first: [0]}]
     assert item_of(await member.tap(screen, "‹ Undo")) == first
     await member.tap(screen, "Skip ›", "y")
     resumed = await member.say("/round")
@@ -75,10 +77,11 @@ async def test_a_forwarded_link_and_forged_taps_let_nobody_in(app, group, telegr
     assert "Join with the button" in refusal.text
     assert "url" not in await outsider.tap_for_answer(refusal, data=f"join|{payload[1:]}")
     outsider.press(refusal, data=f"r|{payload[1:]}|0|0")
-    outsider.post(f"/start f{payload[1:]}")
+    for kind in "fjb":
+        outsider.post(f"/start {kind}{payload[1:]}")
     await settled(app)
     assert not any(said.file for said in outsider.heard)
-    assert (await app.store.rounds.results(payload[1:]))[1] == []
+    assert [each.answers for each in await app.store.rounds.members(payload[1:])] == [{}]
 
 
 async def test_only_the_organiser_or_an_admin_closes(app, group, telegram):
@@ -114,6 +117,8 @@ async def test_a_round_is_set_up_by_questions_and_a_file(app, group, content):
     organiser = group[0]
     question = await organiser.say("good, bad", reply_to=await organiser.say(f"/round{AT}"))
     announcement = await organiser.say(file=("items.txt", content), reply_to=question)
+    assert "Nice, but dear" in announcement.text
+    await organiser.tap(announcement, "Start")
     assert "2 items: good, bad" in announcement.text and "30 days" in announcement.text
     screen = await join(organiser, announcement)
     seen = {screen.text[4:], (await organiser.within(None).tap(screen, "good")).text[4:]}

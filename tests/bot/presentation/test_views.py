@@ -94,7 +94,9 @@ def test_what_a_message_cannot_hold_is_attached():
 
 def test_items_that_only_one_person_rated_are_listed():
     file = "id,text,A,B\n1,one two three,y,y\n2,four five six,maybe,\n3,seven eight nine,n,y\n4,a b c,n,n\n"
-    [rows] = sheets_of(ask("", file, view="disagreements").replies[0].attachment.content).values()
+    rows = sheets_of(ask("", file, view="disagreements").replies[0].attachment.content)[
+        "Disagreements"
+    ]
     assert rows[1:] == [
         ["2", "four five six", "maybe", "", "rated once", ""],
         ["3", "seven eight nine", "n", "y", "disagreement", ""],

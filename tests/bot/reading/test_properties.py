@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from bot.options import parse_options, split_options
-from bot.reading import LocalFile, read_files
+from bot.reading import LocalFile, grids_of, read_files
 from tests.support.asking import accepted, as_csv, ask, results, study, with_first_choices
 
 CASES = sorted(Path(__file__).with_name("cases").glob("*.csv"))
@@ -77,7 +77,7 @@ def test_the_ledger_adds_up_for_the_sample_files(path, tmp_path):
     if accepted("", content).status != "result":
         pytest.skip("it needs another file or an option")
     (tmp_path / "grid").write_bytes(content)
-    attempt = read_files([LocalFile("grid.csv", tmp_path / "grid")], parse_options({}))
+    attempt = read_files(grids_of([LocalFile("grid.csv", tmp_path / "grid")]), parse_options({}))
     [grid] = attempt.draft.frame.grids
     assert accounted_for(content, tmp_path) == grid.height * grid.width
 

@@ -8,10 +8,15 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
+from bot.classroom.exercises import Exercise
+from bot.classroom.lessons import Lesson, Setting, Student
+from bot.lab.codebook import Question
+from bot.lab.decisions import Decision, Way
+from bot.lab.round import Item, Member, Round
 from bot.request import FileRef
 from bot.store.database import Database, latest_format, upgrade
 from bot.store.inbox import Entry
-from bot.store.records import DAY, QuizRecord, Recipe, Round, StoreError
+from bot.store.records import DAY, Recipe, Resolution, StoreError, new_id
 from bot.store.store import Store
 from bot.store.tables import metadata
 
@@ -34,16 +39,27 @@ def store(replicas):
 
 async def filled(store, user):
     await store.chats.choose(user, "language", "fr")
-    await store.chats.save_recipe(Recipe(user, user, "typed secret", senders=[user + 100]))
+    await store.chats.save_recipe(
+        recipe := Recipe(user, user, "typed secret", senders=[user + 100])
+    )
     await store.chats.set_dialogue(user, user, {"name": "new"})
     made = await store.rounds.create(
-        Round(-5, None, user, user, "en", ["y", "n"], 1), [("1", "an item")]
+        Round(new_id(), -5, None, user, user, "en", [Question(["y", "n"])], is_started=True)
     )
-    await store.rounds.join(made.id, user, "Name")
-    await store.rounds.rate(made.id, user, 0, 1)
-    quiz = QuizRecord(-5, user, "easy", 2**47, 0, "en")
-    await store.quizzes.save(quiz)
-    await store.quizzes.answer(quiz.id, user, "Name", 2)
+    made = await store.rounds.add_items(made, 1, [Item("1", [("text", "an item")])])
+    await store.rounds.join(made, Member(user, "Name"))
+    await store.rounds.rate(made.id, user, 0, [1])
+    await store.rounds.note(made.id, user, 0, "a note")
+    settling = await store.resolutions.open(Resolution(recipe.id, -5, None, user, "en", "digest"))
+    await store.resolutions.decide(settling.id, user, {0: Decision(1, Way.VOTE)})
+    await store.resolutions.vote(settling.id, 0, user, 1)
+    await store.resolutions.third_rater(settling.id, user)
+    await store.admins.challenge(-5, user)
+    lesson = Lesson(new_id(), -5, None, user, user, "en", Setting())
+    await store.lessons.create(lesson, [Exercise("zero", [], 0)])
+    [asked] = await store.lessons.questions(lesson_id=lesson.id)
+    await store.lessons.vote(asked.id, Student(user, "Name"), 2)
+    await store.lessons.enrol(lesson.id, Student(user, "Name"), iter([[[1, 2], [3, 4]]]))
     return made
 
 
@@ -86,7 +102,7 @@ async def test_a_recipe_comes_back_only_in_its_chat(store):
 async def test_expiry_really_deletes(store):
     await filled(store, 1)
     await store.expire(time.time() + 29 * DAY)
-    assert sum(await sizes(store)) == 9
+    assert sum(await sizes(store)) == 16
     await store.expire(time.time() + 31 * DAY)
     assert sum(await sizes(store)) == 1
     await store.expire(time.time() + 366 * DAY)
@@ -115,9 +131,9 @@ async def test_no_rating_lands_after_the_close(store):
     made = await filled(store, 1)
     await store.rounds.change(made.id, is_closed=True)
     assert not await store.rounds.undo(made.id, 1, [0]) and not await store.rounds.join(
-        made.id, 2, "Late"
+        made, Member(2, "Late")
     )
-    assert (await store.rounds.results(made.id))[1] == [("Name", {0: 1})]
+    assert [member.answers for member in await store.rounds.members(made.id)] == [{0: [1]}]
 
 
 async def test_each_update_goes_to_one_replica_in_its_lanes_order(replicas):

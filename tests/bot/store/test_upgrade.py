@@ -56,11 +56,21 @@ async def test_every_stored_value_is_kept(path):
         )
         columns = dict(
             db.execute(
-                f"{listed} WHERE m.type = 'table' AND m.name != 'alembic_version' GROUP BY 1"
+                f"{listed} WHERE m.type = 'table' AND m.name NOT IN ('alembic_version', 'quizzes', 'answers') AND p.name NOT IN ('categories', 'text') GROUP BY 1"
             )
         )
     before, store = values(columns), Store(f"sqlite:///{path}")
     await store.database.migrate()
+    [going_on] = await store.rounds.open_to(3)
+    assert [question.categories for question in going_on.questions] == [["yes", "no"]]
+    assert [item.fields for item in await store.rounds.items(going_on.id)] == [
+        [["text", f"Answer {n}"]] for n in range(4)
+    ]
+    [asked] = await store.lessons.questions()
+    poll = json.loads(RELEASED.with_suffix(".json").read_text())["messages"]["quiz"]["call"]
+    assert [value for value, _ in asked.exercise.options] == [
+        each["text"] for each in poll["options"]
+    ]
     store.database.close()
     assert values(columns) == before and len(before["ratings"]) == 14
 

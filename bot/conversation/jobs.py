@@ -1,0 +1,49 @@
+"""A stored recipe → the job that computes it again, and that job's outcome."""
+
+from dataclasses import replace
+
+from bot import pipeline
+from bot.conversation import round_results
+from bot.conversation.turn import Turn
+from bot.lab.ratings import raters_among
+from bot.pipeline import Job, Outcome
+from bot.problems import Cause, problem
+from bot.store.records import Recipe
+
+
+async def recipe(turn: Turn, recipe_id: str, chat_id: int | None = None) -> Recipe:
+    found = await turn.store.chats.recipe(recipe_id, chat_id or turn.request.chat_id)
+    if found is None:
+        raise problem(Cause.EXPIRED)
+    return found
+
+
+async def job_of(turn: Turn, made: Recipe, job: Job | None = None) -> Job:
+    job = replace(
+        job or Job(),
+        text=made.text,
+        options=made.options,
+        preferences=turn.preferences,
+        file_count=len(made.files),
+    )
+    if not made.round_id:
+        return job
+    records = await round_results.records_of(turn, made.round_id)
+    if records is None or len(raters_among(records.members)) != made.round_raters:
+        raise problem(Cause.EXPIRED)  # One of them may have used /forget.
+    before = (
+        await round_results.records_of(turn, records.round.previous_id)
+        if job.view == "card"
+        else None
+    )
+    return replace(job, round=records, round_before=before)
+
+
+async def compute(turn: Turn, made: Recipe, job: Job) -> Outcome:
+    job = replace(await job_of(turn, made, job), wants_figures=turn.services.wants_figures)
+    files = list(made.files)
+    if made.against:
+        job = replace(job, against=await job_of(turn, made.against))
+        files = [*made.against.files, *files]
+    at_once = None if files else pipeline.answer_if_light(job)
+    return at_once or await turn.in_worker(pipeline.answer, job, files, made.senders)

@@ -1,0 +1,96 @@
+"""What a round is made of, and who rates which of its items."""
+
+import random
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from bot.lab.codebook import Question
+from bot.request import Media
+
+Answers = Mapping[int, Sequence[int] | None]  # a category for each question, or None for a skip
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Unless `each` is set, everyone rates everything."""
+
+    each: int = 0  # raters for an item
+    seats: int = 0  # the raters that the items are shared among
+    shared: int = 0  # items that everyone rates all the same
+    is_paired: bool = False  # a result for each pair of raters
+    shares_names: bool = False  # The group may see who gave which rating.
+
+
+@dataclass(frozen=True)
+class Round:
+    """Its chat is a group, or its organiser's own if raters come by a link."""
+
+    id: str
+    chat_id: int
+    thread_id: int | None
+    source_id: int
+    organiser_id: int
+    language: str
+    questions: Sequence[Question]
+    size: int = 0
+    plan: Plan = Plan()
+    previous_id: str | None = None
+    message_id: int | None = None
+    is_started: bool = False
+    is_closed: bool = False
+    is_delivered: bool = False
+
+    @property
+    def is_by_link(self) -> bool:
+        return self.chat_id > 0
+
+    def items_of(self, seat: int) -> Sequence[int]:
+        if not self.plan.each:
+            return range(self.size)
+        return _dealt(self.id, self.size, self.plan)[seat]
+
+
+@dataclass(frozen=True)
+class Item:
+    name: str  # its id in the organiser's file, or empty
+    fields: Sequence[Sequence[str]]  # each a heading and a text
+    media: Media | None = None
+
+
+@dataclass(frozen=True)
+class Member:
+    user_id: int
+    name: str
+    handle: str | None = None  # the Telegram username
+    language: str | None = None
+    seat: int = 0
+    answers: Answers = field(default_factory=dict)
+    notes: Mapping[int, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Standing:
+    """How far a member has come."""
+
+    member: Member
+    rated: int
+    skipped: int
+    due: int
+
+    @property
+    def is_finished(self) -> bool:
+        """They have seen every item, and rated more than they skipped."""
+        return self.rated + self.skipped >= self.due and self.rated > self.skipped
+
+
+@lru_cache(maxsize=64)
+def _dealt(seed: str, size: int, plan: Plan) -> list[list[int]]:
+    """Each seat's items. Loads differ by one at most, and who shares an item is left to chance."""
+    chance = random.Random(seed)
+    order = chance.sample(range(size), size)
+    hands = [order[: plan.shared] for _ in range(plan.seats)]
+    for item in order[plan.shared :]:
+        for hand in sorted(chance.sample(hands, len(hands)), key=len)[: plan.each]:
+            hand.append(item)
+    return hands
