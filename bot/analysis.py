@@ -16,7 +16,8 @@ from bot.reading.dataset import Describe
 from bot.reading.grid import Cells
 from kappa.arrays import Floats
 from kappa.contrasts import Contrast
-from kappa.registry import COEFFICIENTS, Entry
+from kappa.entry import Entry
+from kappa.registry import COEFFICIENTS
 from kappa.samples import Sample
 from kappa.study import Standing, Study
 
@@ -100,9 +101,19 @@ class Report:
 
     @property
     def is_large_sample(self) -> bool:
-        n = self.headline.n
-        agreed = round(n * (self.result.observed or 0))
-        return min(agreed, n - agreed) >= _ENOUGH_FOR_LARGE_SAMPLE
+        return is_large_sample(self.result)
+
+    def shown_interval(self, key: str) -> kappa.Interval | None:
+        if key == self.key:
+            return self.interval
+        return self.result.interval_of(key) if COEFFICIENTS[key].shows_interval else None
+
+    @property
+    def conventional_interval(self) -> kappa.Interval | None:
+        """What other packages give, where ours is another."""
+        usual = next((each for each in ("fce", "wald", "f") if each in self.headline.methods), None)
+        is_other = self.method in ("dirichlet", "generalized") and not self.result.clusters
+        return self.headline.interval(self.preferences.level, usual) if usual and is_other else None
 
     @property
     def cohen_error(self) -> float | None:
@@ -182,6 +193,11 @@ class Findings:
         is_few = len(outsiders) <= _MOST_OUTSIDERS and len(study.raters) - len(outsiders) > 1
         beside = [self.analysis.beside_peers(name) for name in outsiders if is_few]
         return [*self.analysis.contrasts, *(each for own in beside for each in own)]
+
+
+def is_large_sample(result: kappa.Result) -> bool:
+    agreed = round(result.n * (result.observed or 0))
+    return min(agreed, result.n - agreed) >= _ENOUGH_FOR_LARGE_SAMPLE
 
 
 def findings_of(reading: Reading, options: Options, preferences: Preferences) -> Findings:

@@ -9,6 +9,7 @@ import kappa
 from bot.analysis import Design, Findings, Report
 from kappa.contrasts import Contrast
 from kappa.differences import smallest_detectable_change
+from kappa.registry import COEFFICIENTS
 
 Figures = dict[str, Any]
 _ERRORS = {
@@ -17,16 +18,16 @@ _ERRORS = {
     "kappa_linear": "se_linear",
     "kappa_quadratic": "se_quadratic",
 }
-WITH_INTERVALS = ("kappa", "icc", "ac1", "alpha_ordinal")
 MOST_PAIR_INTERVALS = 15
 
 
-def statistics(report: Report) -> Figures:
+def statistics(report: Report, has_lists: bool = True) -> Figures:
+    """`has_lists` adds the figures for each category and each pair."""
     result = report.result
     stats: Figures = {key: result[key].value for key in result.keys}
     stats |= {name: result[key].standard_error for key, name in _ERRORS.items() if key in stats}
     for key in result.keys:
-        if key == report.key or key.startswith(WITH_INTERVALS):
+        if key == report.key or COEFFICIENTS[key].shows_interval:
             stats |= _intervals(report, key)
     if report.design in (Design.REPORTED, Design.PAIR):
         plain = result["kappa"]
@@ -35,7 +36,7 @@ def statistics(report: Report) -> Figures:
         stats |= _of_table(report)
     if report.design is Design.PANEL:
         stats |= {"po": result.observed, "z_fleiss": result["fleiss"].test.statistic}
-    if report.design in (Design.PAIR, Design.PANEL):
+    if has_lists and report.design in (Design.PAIR, Design.PANEL):
         stats["category_kappas"] = result.category_kappas
         stats |= _by_category("specific_agreement", result.specific_agreement)
     if "w" in stats:
@@ -44,7 +45,12 @@ def statistics(report: Report) -> Figures:
         stats |= {"clusters": result.clusters, "se_clustered": linear.standard_error}
     if result.code_kappas:
         stats["code_kappas"] = dict(result.code_kappas)
-    return stats | _of_accuracy(report) | _of_measurements(result) | _of_raters(report)
+    return (
+        stats
+        | _of_accuracy(report)
+        | _of_measurements(result)
+        | (_of_raters(report) if has_lists else {})
+    )
 
 
 def summary(findings: Findings) -> Figures:
@@ -165,10 +171,10 @@ def _of_raters(report: Report) -> Figures:
     result, names = report.result, report.raters
     if not result.shape.compares_raters:
         return {}
-    has_intervals = len(result.pairs) <= MOST_PAIR_INTERVALS
+    has_intervals = len(result.pairs_by_place) <= MOST_PAIR_INTERVALS
     pairs = [
         {"raters": [names[a], names[b]], "n": own.n, "value": own.value}
         | (_limits("value", own.interval) if has_intervals else {})
-        for (a, b), own in result.pairs.items()
+        for (a, b), own in result.pairs_by_place.items()
     ]
     return {"pairs": pairs, "without_each": result.without_each}

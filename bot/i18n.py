@@ -44,6 +44,7 @@ class Voice:
         self._messages: dict[Any, Any] = {message.id: message.string for message in catalog}
         # French sets these marks off with a space.
         self.colon, self.semicolon = ("\u00a0: ", "\u202f; ") if language == "fr" else (": ", "; ")
+        self.list_separator = ", " if get_decimal_symbol(self.locale) == "." else self.semicolon
         self._plural_form = gettext.c2py(catalog.plural_expr)
 
     def __call__(self, message: str, /, **values: Any) -> str:

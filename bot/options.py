@@ -12,7 +12,6 @@ from bot.preferences import SETTINGS
 from bot.problems import Cause, problem
 from kappa.study import LEVELS, Level
 
-VIEWS = ("card", "details", "report", "code", "chart", "steps", "disagreements", "export")
 LAYOUTS = ("columns", "rows", "long", "attributes", "table", "counts", "joined")
 DUPLICATES = ("first", "last", "drop", "separate")
 CHOICES: Mapping[str, tuple[str, ...]] = {
@@ -26,7 +25,6 @@ CHOICES: Mapping[str, tuple[str, ...]] = {
     "names": ("same", "different"),
     "numbers": ("scores", "codes"),
     "items": ("same", "different"),
-    "view": VIEWS,
     "confidence": SETTINGS["confidence"],
     "scale": SETTINGS["scale"],
 }
@@ -53,6 +51,7 @@ NAMES = (
     "weights",
     "coefficient",
     "cells",
+    "view",
     "reading",
 )
 _DATA_KEYS = frozenset("a b c d а с po pe p0 pa pc p_o p_e n yes1 yes2 both agree".split())
@@ -254,7 +253,9 @@ def _parsed(name: str, value: str) -> Any:
     if name == "rows":
         span = re.fullmatch(r"([0-9]{1,8}) *[-–:] *([0-9]{1,8})", value.strip())
         return span and 0 < int(span[1]) <= int(span[2]) and (int(span[1]), int(span[2]))
-    return name in NAMES and (value.strip().lower() if name == "coefficient" else value.strip())
+    return name in NAMES and (
+        value.strip().lower() if name in ("coefficient", "view") else value.strip()
+    )
 
 
 def _levels(value: str) -> dict[str, Any]:

@@ -19,10 +19,12 @@ from bot.presentation.final_dataset import from_returned, state_words
 from bot.presentation.keys import Keys, Step
 from bot.presentation.problems import explain
 from bot.presentation.question import confirming
+from bot.presentation.scene import Scene, View
 from bot.presentation.since_before import since_before
-from bot.presentation.views import VIEWS, Scene
+from bot.presentation.views import VIEWS
 from bot.problems import Cause, Choice, Problem, problem
 from bot.reading import Attempt, LocalFile, grids_of, read_columns, read_files, read_message
+from bot.reading.dataset import Draft
 from bot.reading.grid import ListGrid
 from bot.reading.prose.extract import extract
 from bot.reading.prose.wishes import wishes_in
@@ -66,6 +68,8 @@ class Outcome:
     figures: Mapping[str, Any] = field(default_factory=dict)  # for `ask --json`
     line: str = ""  # the one-line report
     cause: Cause | None = None
+    keeps_the_card: bool = False
+    is_abridged: bool = False  # The workbook should follow, once this has been sent.
     options: Mapping[str, str] | None = None  # with the reading of a file's result stated
 
 
@@ -106,34 +110,29 @@ def _words_around(job: Job) -> str:
 
 def _answer(job: Job, files: Sequence[LocalFile]) -> Outcome:
     t, keys = voice(job.preferences.language), Keys(job.recipe_id, job.next_id, job.part)
-    view, _, page = job.view.partition(":")
-    theirs = job.against.file_count if job.against else 0
-    attempt = Attempt()
+    name, attempt = job.view.partition(":")[0], Attempt()
     try:
         options = parse_options(job.options)
+        if options.view not in (None, *VIEWS):
+            listed = "|".join(name for name, view in VIEWS.items() if view.label)
+            raise problem(
+                Cause.BAD_OPTION, name="view", value=options.view, example=f"view={listed}"
+            )
         job = replace(job, preferences=job.preferences.amended(options.confidence, options.scale))
-        attempt = _read(job, files[theirs:], options)
-        if view not in editor.VIEWS:
+        attempt = _read(job, files[job.against.file_count if job.against else 0 :], options)
+        if name not in editor.VIEWS:
             findings = findings_of(attempt.settled(), options, job.preferences)
             if job.against:
                 return _compared(job, job.against, files, findings, options.items)
             options.refuse("items")
-            scene = Scene(
-                findings,
-                _in_view(findings, view, keys),
-                t,
-                keys,
-                attempt.draft,
-                int(page) if page.isdecimal() else 0,
-                job.round.round.id if job.round else None,
-                _since_before(job, findings, t) if job.part is None else (),
+            return _shown(
+                job, VIEWS.get(name, VIEWS["card"]), findings, attempt.draft, keys, bool(files)
             )
-            return _shown(job, VIEWS.get(view, VIEWS["card"])(scene), scene, bool(files))
     except Problem as refusal:
         attempt = replace(attempt, problem=refusal)
         if returned := refusal.values.get("returned"):
             return _settled_by_sheet(returned, t, keys)
-    if view in editor.VIEWS or attempt.problem is None:
+    if name in editor.VIEWS or attempt.problem is None:
         keys.part = None
         return Outcome("question", [editor.edit(job.view, attempt, t, keys)], keys.steps)
     return _unsettled(attempt, attempt.problem, t, keys)
@@ -198,31 +197,52 @@ def _settled_by_sheet(returned: Returned, t: Voice, keys: Keys) -> Outcome:
         return _unsettled(Attempt(), refusal, t, keys)
 
 
-def _in_view(findings: Findings, view: str, keys: Keys) -> list[Report]:
+def _in_view(findings: Findings, view: View, keys: Keys) -> list[Report]:
     reports = findings.reports
     if keys.part is not None and 1 < len(reports) > keys.part:
         reports = [reports[keys.part]]
     else:
         keys.part = None
-    if view == "report" and any(report.is_unsettled for report in reports):
+    if view.is_for_the_paper and any(report.is_unsettled for report in reports):
         answers = [Choice({"numbers": "scores"}), Choice({"numbers": "codes"})]
         raise problem(
             Cause.WHICH_NUMBERS,
             *answers[:: 1 if reports[0].sample.scale.level == "ordinal" else -1],
+            view=view.name,
         )
     return reports
 
 
-def _shown(job: Job, replies: Sequence[Reply], scene: Scene, has_files: bool) -> Outcome:
-    draft = scene.draft if has_files else None
+def _shown(
+    job: Job, view: View, findings: Findings, draft: Draft | None, keys: Keys, has_files: bool
+) -> Outcome:
+    t, page, reports = (
+        voice(job.preferences.language),
+        job.view.partition(":")[2],
+        _in_view(findings, view, keys),
+    )
+    scene = Scene(
+        findings,
+        reports,
+        t,
+        keys,
+        VIEWS.values(),
+        draft,
+        int(page) if page.isdecimal() else 0,
+        job.round.round.id if job.round else None,
+        _since_before(job, findings, t) if keys.part is None else (),
+    )
+    stated = draft if has_files else None
     return Outcome(
         "result",
-        replies,
-        scene.keys.steps,
-        wants_more_files=bool(draft and draft.frame.parts[1:]),
-        figures=_figures(scene.findings) if job.wants_figures else {},
-        line=paragraph.one_line(scene.only, scene.t) if scene.only else "",
-        options=combined(job.options, {"reading": draft.spec.encoded()}) if draft else None,
+        view.render(scene),
+        keys.steps,
+        wants_more_files=bool(stated and stated.frame.parts[1:]),
+        figures=_figures(findings) if job.wants_figures else {},
+        line=paragraph.one_line(scene.only, t) if scene.only and not job.recipe_id else "",
+        keeps_the_card=view.keeps_the_card,
+        is_abridged=view.is_abridged(scene),
+        options=combined(job.options, {"reading": stated.spec.encoded()}) if stated else None,
     )
 
 

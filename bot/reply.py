@@ -11,7 +11,7 @@ MAX_TEXT = 4000  # UTF-16 units, a little under Telegram's limit
 MAX_CAPTION = 1000
 # Control characters, and those that would reorder the text around a user's words.
 _UNPRINTABLE = re.compile(
-    "[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]"
+    "[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069\ufffe\uffff]"
 )
 
 

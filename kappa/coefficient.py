@@ -58,7 +58,7 @@ class Inference(Protocol):
         """Quantiles of the plausible values."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Coefficient:
     """An agreement coefficient. `value` is None where it comes to 0/0."""
 
@@ -67,6 +67,20 @@ class Coefficient:
     expected: float | None  # by chance
     n: int  # items with at least two ratings
     inference: Inference = field(repr=False, compare=False)
+    name: str = field(default="Coefficient", compare=False)
+
+    def __repr__(self) -> str:
+        return self.described(self.name, self.interval())
+
+    def __float__(self) -> float:
+        """NaN where it is undefined."""
+        return math.nan if self.value is None else float(self.value)
+
+    def __format__(self, spec: str) -> str:
+        return format(float(self), spec) if spec else repr(self)
+
+    def called(self, name: str) -> "Coefficient":
+        return Coefficient(self.value, self.observed, self.expected, self.n, self.inference, name)
 
     @property
     def methods(self) -> tuple[Method, ...]:

@@ -126,7 +126,9 @@ def of_peers(panel: Result, rater: int) -> Contrast | None:
     """Whether one rater, such as a model, agrees with the others as they do with each other."""
     if not 2 < len(panel.sample.raters) <= MOST_PEERS + 1:
         return None
-    pairs = {pair: own for pair, result in panel.pairs.items() if (own := result.linearised())}
+    pairs = {
+        pair: own for pair, result in panel.pairs_by_place.items() if (own := result.linearised())
+    }
     everyone = [_sides(pairs, at) for at in range(len(panel.sample.raters))]
     if (sides := everyone[rater]) is None:
         return None
@@ -134,7 +136,7 @@ def of_peers(panel: Result, rater: int) -> Contrast | None:
     # One who never slipped shows no spread. Were all alike, theirs would be as large as anyone's.
     errors = [(own[1] - own[0]).standard_error or 0 for own in everyone if own]
     usual_error = float(np.sqrt(np.mean(np.square(errors))))
-    example = next(result for pair, result in panel.pairs.items() if rater in pair)
+    example = next(result for pair, result in panel.pairs_by_place.items() if rater in pair)
     comparison = paired(beside - among, panel.wishes.confidence, usual_error)
     return Contrast(
         Between.PEERS,

@@ -1,6 +1,6 @@
 """The shapes that ratings come in, each validated once."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from kappa.arrays import Ints
 from kappa.errors import DataError
+from kappa.guards import require_wide
 from kappa.labels import MISSING, Categories, declared_order, encode
 
 MAX_TOTAL = 10**15  # Below 2**53, so floats hold every count exactly.
@@ -42,7 +43,10 @@ class Table:
         # Python integers cannot overflow, and are quicker than numpy on small tables.
         rows = array.tolist()
         if len(rows) != len(rows[0]):
-            raise DataError("a table must be square, with the same categories on both sides")
+            raise DataError(
+                "a table must be square. For labels, call kappa.cohen(first, second) or "
+                "kappa.agreement(data)"
+            )
         if min(map(min, rows)) < 0:
             raise DataError("counts cannot be negative")
         row_totals = tuple(map(sum, rows))
@@ -73,6 +77,7 @@ class Ratings:
     categories: Categories
     ordered: bool = False
     frequency: Ints | None = None  # how many items each row stands for
+    names: Sequence[Hashable] = ()  # of the raters, if the data gave any
 
     @property
     def raters(self) -> int:
@@ -166,10 +171,15 @@ def ratings(rows: Any, categories: Sequence[Hashable] | None = None) -> Ratings:
     >>> ratings([["low", "high"], ["low", None]], ["low", "high"]).codes.tolist()
     [[0, 1], [0, -1]]
     """
-    if hasattr(rows, "columns") and hasattr(rows, "items"):
-        if _is_crosstab(rows):
+    raters: list[Hashable] = []
+    if isinstance(rows, Mapping):
+        raters, columns = list(rows), list(rows.values())
+    elif hasattr(rows, "columns") and hasattr(rows, "items"):
+        if is_crosstab(rows):
             raise DataError("this looks like a crosstab: pass Table(it), or it.to_numpy() if not")
-        columns = [column for _, column in rows.items()]
+        raters, columns = list(rows.columns), [column for _, column in rows.items()]
+        if len(set(raters)) < len(raters):
+            raters = []
     elif isinstance(rows, np.ndarray) and rows.ndim == 2:
         columns = list(np.asfortranarray(rows).T if type(rows) is np.ndarray else rows.T)
     else:
@@ -182,18 +192,41 @@ def ratings(rows: Any, categories: Sequence[Hashable] | None = None) -> Ratings:
     if len(columns) < 2:
         raise DataError("ratings must be items × raters, with at least two raters")
     codes, names, ordered = encode(columns, categories)
-    return Ratings(np.stack(codes).T, names, ordered)
+    return Ratings(np.stack(codes).T, names, ordered, names=raters)
 
 
-def as_table(data: Table | ArrayLike) -> Table:
-    return data if isinstance(data, Table) else Table(data)
+def as_table(data: Any) -> Table:
+    """A DataFrame with two columns and more rows holds two raters' labels."""
+    if isinstance(data, Table):
+        return data
+    if isinstance(data, Ratings) and data.raters == 2:
+        return data.table()
+    if hasattr(data, "columns") and hasattr(data, "iloc") and not is_crosstab(data):
+        height, width = data.shape
+        has_words = any(isinstance(cell, str) for cell in data.iloc[:1].to_numpy().ravel())
+        is_table = (
+            height == 3 and isinstance(data.index[0], str) and set(data.columns) <= set(data.index)
+        )
+        if width == 2 and (height > 2 or has_words) and not is_table:
+            as_ratings(data)
+            return crosstab(data.iloc[:, 0], data.iloc[:, 1])
+        if has_words or height > 2 * width:
+            raise DataError("pass two columns of labels, or for more call kappa.agreement(data)")
+    return Table(data)
 
 
-def as_ratings(data: Any, categories: Sequence[Hashable] | None = None) -> Ratings:
+def as_ratings(
+    data: Any, categories: Sequence[Hashable] | None = None, are_labels: bool = True
+) -> Ratings:
     if isinstance(data, Counts):
         raise DataError("counts per category do not say which rater gave which rating")
     if not isinstance(data, Table | Ratings):
-        return ratings(data, categories)
+        found = ratings(data, categories)
+        if categories is None:
+            require_wide(
+                found.codes, found.categories, found.names or range(found.raters), are_labels
+            )
+        return found
     if categories is not None:
         raise DataError("these data already have their categories")
     return data.ratings() if isinstance(data, Table) else data
@@ -221,7 +254,9 @@ def _whole_numbers(counts: ArrayLike) -> Ints:
     except (TypeError, ValueError, OverflowError) as error:
         raise DataError("counts must be rows of numbers, all of one length") from error
     if array.ndim != 2 or not array.size or array.dtype.kind not in "iuf":
-        raise DataError("counts must be rows of numbers")
+        raise DataError(
+            "counts must be rows of numbers. For labels, call kappa.cohen(first, second)"
+        )
     if array.dtype.kind == "f" and not ((array == array.round()) & (abs(array) < 2**53)).all():
         raise DataError("counts must be whole numbers")
     whole = array.astype(np.int64, copy=False)
@@ -253,7 +288,12 @@ def _matched_by_name(frame: Any) -> tuple[ArrayLike, Categories | None, bool]:
     return frame.reindex(index=names, columns=names, fill_value=0).to_numpy(), names, numeric
 
 
-def _is_crosstab(frame: Any) -> bool:
+def is_crosstab(frame: Any) -> bool:
+    if (
+        not (hasattr(frame, "columns") and hasattr(frame, "iloc"))
+        or len(frame) > len(frame.columns) + 1
+    ):
+        return False
     rows, columns = set(frame.index), set(frame.columns)
     is_named = frame.index.name is not None and frame.columns.name is not None
-    return is_named and bool(rows & columns) and len(rows) <= len(columns) + 1
+    return is_named and bool(rows & columns)

@@ -2,12 +2,15 @@
 
 from collections.abc import Hashable, Mapping, Sequence
 from functools import reduce
+from itertools import islice
 from typing import Any
 
 import numpy as np
 
 from kappa.arrays import Ints, crossed
+from kappa.data import Ratings, as_ratings, is_crosstab
 from kappa.errors import DataError, OptionError, OrderError
+from kappa.guards import JUDGED_ROWS
 from kappa.labels import MISSING, declared_order, encode, numeric_values
 from kappa.study import (
     LEVELS,
@@ -50,6 +53,12 @@ def study_of(
     if rater is None:
         if len(set(rated)) < 2:
             raise DataError("ratings must be items × raters, with at least two raters")
+        is_stated = named["label"] or order is not None or isinstance(data, Ratings)
+        if not (is_stated or level == "sets" or _holds_sets(columns[rated[0]])):
+            as_ratings(
+                {name: list(islice(columns[name], JUDGED_ROWS)) for name in rated},
+                are_labels=level not in NUMERIC_LEVELS,
+            )
         raters, parts = [str(name) for name in rated], {None: rated}
     else:
         parts = {name if rated[1:] else None: [name] for name in rated}
@@ -94,6 +103,13 @@ def _variable(
 
 
 def _columns(data: Any) -> dict[Hashable, Any]:
+    if isinstance(data, Ratings):
+        labels = np.array([*data.categories, None], object)[
+            np.repeat(data.codes, data.repeats, axis=0)
+        ]
+        return dict(zip(data.names or range(1, data.raters + 1), labels.T, strict=True))
+    if is_crosstab(data):
+        raise DataError("this looks like a crosstab: pass kappa.Table(data)")
     try:
         if hasattr(data, "items") and not hasattr(data, "dtype"):
             columns = dict(data.items())
@@ -150,9 +166,7 @@ def _scale(
 ) -> tuple[Scale, Ints]:
     if level is not None and level not in LEVELS:
         raise OptionError(f"level must be one of {', '.join(LEVELS)}")
-    if level == "sets" or (
-        level is None and any(isinstance(c, set | frozenset | list) for c in list(columns[0])[:20])
-    ):
+    if level == "sets" or (level is None and _holds_sets(columns[0])):
         columns, level = [[_as_set(cell) for cell in column] for column in columns], "sets"
     if order is not None and not is_alone and not set(encode(columns).categories) <= set(order):
         order = None  # It is meant for another variable.
@@ -175,6 +189,10 @@ def _scale(
         "; ".join(sorted(map(str, c))) if isinstance(c, frozenset) else str(c) for c in categories
     ]
     return Scale(categories, level, names, is_declared, is_guessed), label
+
+
+def _holds_sets(column: Any) -> bool:
+    return any(isinstance(cell, set | frozenset | list) for cell in islice(column, 20))
 
 
 def _as_set(cell: Any) -> frozenset[Hashable] | None:

@@ -60,7 +60,11 @@ class Fit:
 
 def variances(measurements: Any, are_named: bool = True) -> Anova | Fit:
     """Without the items that have one rating: the ANOVA if the rest are complete, or else a fit."""
-    data = measurements if isinstance(measurements, Crowd) else as_ratings(measurements)
+    data = (
+        measurements
+        if isinstance(measurements, Crowd)
+        else as_ratings(measurements, are_labels=False)
+    )
     numbers = numeric_values(data.categories)
     if numbers is None:
         raise DataError("measurements must be finite numbers")
@@ -99,7 +103,7 @@ def anova(measurements: Any) -> Anova:
     >>> anova([[1, 2], [3, 4], [5, 6]]).items
     8.0
     """
-    data = as_ratings(measurements)
+    data = as_ratings(measurements, are_labels=False)
     numbers = numeric_values(data.categories)
     if numbers is None:
         raise DataError("measurements must be finite numbers")
@@ -133,12 +137,13 @@ def icc(measurements: Any, form: IccForm = "2") -> Coefficient:
     """
     if form not in ICC_FORMS:
         raise OptionError(f"form must be one of {', '.join(ICC_FORMS)}")
+    name = f"ICC({form[0]},{form[1:] or 1})"
     found = measurements if isinstance(measurements, Anova | Fit) else variances(measurements)
     if isinstance(found, Fit):
         fitted = _FitInference(found.one_way if form[0] == "1" else found.two_way, form)
-        return Coefficient(fitted.value, None, None, fitted.parts.items, fitted)
+        return Coefficient(fitted.value, None, None, fitted.parts.items, fitted, name)
     inference = _FInference(found, form)
-    return Coefficient(inference.scaled(1.0), None, None, found.n, inference)
+    return Coefficient(inference.scaled(1.0), None, None, found.n, inference, name)
 
 
 @dataclass(frozen=True)

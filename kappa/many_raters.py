@@ -53,7 +53,7 @@ def fleiss(ratings: Any, weights: Weights = None, *, categories: Declared = None
     """
     votes = tally(ratings, categories)
     distance = _distance(weights, votes)
-    return _by_item(votes, distance, distance, has_test=weights is None)
+    return _by_item(votes, distance, distance, has_test=weights is None).called("Fleiss's κ")
 
 
 def scott(table: Any, weights: Weights = None) -> Coefficient:
@@ -62,7 +62,7 @@ def scott(table: Any, weights: Weights = None) -> Coefficient:
     >>> round(scott([[20, 5], [10, 15]]).value, 4)
     0.3939
     """
-    return fleiss(as_table(table), weights)
+    return fleiss(as_table(table), weights).called("Scott's π")
 
 
 def brennan_prediger(
@@ -76,7 +76,7 @@ def brennan_prediger(
     votes = tally(ratings, categories)
     distance = _distance(weights, votes)
     mean = _mean_distance(distance, votes.votes.k)
-    return _by_item(votes, distance, Nominal(mean, mean))
+    return _by_item(votes, distance, Nominal(mean, mean)).called("Brennan-Prediger")
 
 
 def pabak(table: Table | Any) -> Coefficient:
@@ -87,13 +87,12 @@ def pabak(table: Table | Any) -> Coefficient:
     >>> round(pabak([[15, 2, 3], [1, 3, 2], [0, 1, 3]]).value, 2)
     0.55
     """
-    return brennan_prediger(as_table(table))
+    return brennan_prediger(as_table(table)).called("PABAK")
 
 
 def gwet(ratings: Any, weights: Weights = None, *, categories: Declared = None) -> Coefficient:
     """Gwet's AC1, or AC2 with weights: p_e = Σ w_ij / (k (k − 1)) · Σ π_j (1 − π_j).
 
-    A plain list is read as items × raters: wrap counts in `Table`.
     Gwet (2008), doi:10.1348/000711006X126600.
 
     >>> round(gwet(Table([[118, 5], [2, 0]])).value, 4)
@@ -102,7 +101,8 @@ def gwet(ratings: Any, weights: Weights = None, *, categories: Declared = None) 
     votes = tally(ratings, categories)
     distance, k = _distance(weights, votes), votes.votes.k
     credit = k * (1 - _mean_distance(distance, k)) / (k - 1) if k > 1 else 1.0
-    return _by_item(votes, distance, Nominal(float(k > 1), 1 - credit))
+    name = "Gwet's AC1" if weights is None else "Gwet's AC2"
+    return _by_item(votes, distance, Nominal(float(k > 1), 1 - credit)).called(name)
 
 
 def krippendorff(
@@ -117,7 +117,7 @@ def krippendorff(
     >>> round(krippendorff([[1, 1, 1], [1, 2, 1], [2, 2, 2]]).value, 3)
     0.6
     """
-    votes = tally(ratings, categories).with_at_least(2)
+    votes = tally(ratings, categories, level not in ("interval", "ratio")).with_at_least(2)
     totals = votes.votes.mix(votes.frequency)
     distance, pairable = _metric(level, votes, totals), float(totals.sum())
 
@@ -126,7 +126,8 @@ def krippendorff(
         correction = pairable / (pairable - 1)
         return Model(frequency, disagreement, slots.totals, slots, slots, distance, correction)
 
-    return _coefficient(votes, build, distance, is_share=level == "nominal")
+    found = _coefficient(votes, build, distance, is_share=level == "nominal")
+    return found.called(f"Krippendorff's α ({level})")
 
 
 def _by_item(

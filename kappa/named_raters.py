@@ -1,6 +1,6 @@
 """Statistics that need to know which rater gave which rating."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -41,7 +41,9 @@ def conger(ratings: Any, *, categories: Declared = None) -> Coefficient:
     value = None
     if pooled.value is not None and pooled.observed is not None:
         value = (pooled.observed - expected) / (1 - expected)
-    return Coefficient(value, pooled.observed, expected, pooled.n, _Jackknife(data, conger))
+    return Coefficient(
+        value, pooled.observed, expected, pooled.n, _Jackknife(data, conger), "Conger's κ"
+    )
 
 
 def light(ratings: Any, *, categories: Declared = None) -> Coefficient:
@@ -59,23 +61,40 @@ def light(ratings: Any, *, categories: Declared = None) -> Coefficient:
     values = [pair.value for pair in pairs if pair.value is not None]
     value = sum(values) / len(values) if len(values) == len(pairs) else None
     n = int(data.repeats[(data.codes != MISSING).sum(axis=1) >= 2].sum())
-    return Coefficient(value, None, None, n, _Jackknife(data, light))
+    return Coefficient(value, None, None, n, _Jackknife(data, light), "Light's κ")
 
 
-def pairwise(
-    ratings: Any, weights: Weights = None, *, categories: Declared = None
-) -> dict[tuple[int, int], Coefficient]:
+def pairwise(ratings: Any, weights: Weights = None, *, categories: Declared = None) -> "Pairs":
     """Cohen's (1960) kappa for raters i < j, over the items that both rated, if any.
+
+    Pairs go by the names of a DataFrame's columns, and otherwise by their positions.
 
     >>> pairwise([["a", "a", "a"], ["b", "b", "a"], ["b", "b", "b"]])[0, 2].value
     0.4
     """
-    data = as_ratings(ratings, categories).patterns
-    pairs = {}
-    for pair in combinations(range(data.raters), 2):
+    named = as_ratings(ratings, categories)
+    data, pairs = named.patterns, Pairs(named.names or range(named.raters))
+    for first, second in combinations(range(data.raters), 2):
         with suppress(DataError):
-            pairs[pair] = cohen(data.table(*pair), weights)
+            pairs[pairs.names[first], pairs.names[second]] = cohen(
+                data.table(first, second), weights
+            )
     return pairs
+
+
+class Pairs(dict[tuple[Any, Any], Coefficient]):
+    """A pair is also found in the other order, and by its raters' positions."""
+
+    def __init__(self, names: Sequence[Any]) -> None:
+        self.names = names
+
+    def __missing__(self, pair: tuple[Any, Any]) -> Coefficient:
+        by_place = dict(enumerate(self.names))
+        first, second = (each if each in self.names else by_place.get(each) for each in pair)
+        for key in ((first, second), (second, first)):
+            if key in self:
+                return self[key]
+        raise KeyError(pair)
 
 
 def leave_one_out(

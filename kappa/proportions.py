@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from kappa.data import Table
+from kappa.data import Table, as_table
 from kappa.tally import tally
 
 
@@ -75,13 +75,13 @@ def specific_agreement(data: Any, level: float = 0.95) -> list[Estimate]:
     return [_ratio(own, votes.totals, items.frequency, level) for own in chosen]
 
 
-def accuracy(table: Table, level: float = 0.95) -> Accuracy:
+def accuracy(data: Any, level: float = 0.95) -> Accuracy:
     """With the reference in the rows. All limits are Wilson's, and F1's are mapped from them.
 
-    >>> accuracy(Table([[34, 6], [9, 71]])).categories[0].sensitivity.value
+    >>> accuracy([[34, 6], [9, 71]]).categories[0].sensitivity.value
     0.85
     """
-    each = []
+    table, each = as_table(data), []
     for hit, true, called in zip(
         table.counts.diagonal().tolist(), table.row_totals, table.column_totals, strict=True
     ):

@@ -21,7 +21,7 @@ def kendall_w(ratings: Any, *, categories: Any = None) -> Coefficient:
     >>> round(kendall_w([[1, 1, 2], [2, 3, 1], [3, 2, 3]]).value, 4)
     0.4444
     """
-    data = as_ratings(ratings, categories)
+    data = as_ratings(ratings, categories, are_labels=False)
     require_order(len(data.categories), data.ordered)
     is_complete = (data.codes != MISSING).all(axis=1)
     codes, repeats = data.codes[is_complete], data.repeats[is_complete]
@@ -34,7 +34,7 @@ def kendall_w(ratings: Any, *, categories: Any = None) -> Coefficient:
     )
     spread = m * float((ranks**2 @ repeats).sum())
     value = float(ranks.sum(axis=0) ** 2 @ repeats) / spread if spread else None
-    return Coefficient(value, None, None, n, _RankInference(value or 0.0, n, m))
+    return Coefficient(value, None, None, n, _RankInference(value or 0.0, n, m), "Kendall's W")
 
 
 @dataclass(frozen=True)

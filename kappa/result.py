@@ -21,6 +21,7 @@ from kappa.registry import COEFFICIENTS
 from kappa.samples import Sample, by_code, of_raters
 from kappa.shape import Shape
 
+_LEADERS = {key: entry for key, entry in COEFFICIENTS.items() if entry.leads}
 _BY_LEVEL = {"interval": "alpha_interval", "ratio": "alpha_ratio", "sets": "alpha_masi"}
 
 
@@ -65,6 +66,9 @@ class Result:
         for wanted in (wishes.coefficient, weights and f"{family}_{weights}"):
             if wanted and COEFFICIENTS[wanted].applies(shape):
                 return str(wanted)
+        for key, entry in _LEADERS.items():
+            if entry.applies(shape) and entry.leads and entry.leads(shape):
+                return key
         if shape.level in ("continuous", "ranks"):
             usual = "icc2" if shape.is_measured else "w"
             fallback = "alpha_interval" if shape.is_measured else "alpha_ordinal"
@@ -81,7 +85,8 @@ class Result:
         if key not in self._computed:
             if key not in COEFFICIENTS or not COEFFICIENTS[key].applies(self.shape):
                 raise OptionError(f"{key!r} does not apply here; these do: {', '.join(self.keys)}")
-            self._computed[key] = COEFFICIENTS[key].compute(self.shape)
+            entry = COEFFICIENTS[key]
+            self._computed[key] = entry.compute(self.shape).called(entry.name)
         return self._computed[key]
 
     @property
@@ -209,8 +214,13 @@ class Result:
         return math.sqrt(max(parts.rater, 0) + parts.error)
 
     @cached_property
-    def pairs(self) -> Mapping[tuple[int, int], "Result"]:
-        """Each two raters on the items that they share, at the same level."""
+    def pairs(self) -> Mapping[tuple[str, str], "Result"]:
+        """Each two raters, by name, on the items that they share and at the same level."""
+        names = self.sample.raters
+        return {(names[a], names[b]): own for (a, b), own in self.pairs_by_place.items()}
+
+    @cached_property
+    def pairs_by_place(self) -> Mapping[tuple[int, int], "Result"]:
         wishes = replace(self.wishes, coefficient=None, prefers_alpha=False)
         chosen = (
             combinations(range(len(self.sample.raters)), 2) if self.shape.compares_raters else ()
@@ -231,6 +241,12 @@ class Result:
         return self.headline.described(
             COEFFICIENTS[self.key].name, self.interval, self.wishes.confidence
         )
+
+    def __float__(self) -> float:
+        return float(self.headline)
+
+    def __format__(self, spec: str) -> str:
+        return format(float(self), spec) if spec else repr(self)
 
     @property
     def _counts(self) -> Any:

@@ -42,7 +42,8 @@ def interpret(value: float, scale: str = "landis_koch") -> Band:
     >>> interpret(0.6000000000000001).label, interpret(0.47, "mchugh").label
     ('moderate', 'weak')
     """
-    if scale not in SCALES:
+    value = getattr(value, "value", value)  # A result stands for its value.
+    if not isinstance(scale, str) or scale not in SCALES:
         raise OptionError(f"scale must be one of {', '.join(SCALES)}")
     if not isinstance(value, Real) or not -float("inf") < float(value) <= 1 + 1e-9:
         raise OptionError("only a coefficient up to 1 has a label")

@@ -68,7 +68,9 @@ class Crowd:
         return Slots(category, amount, k)
 
 
-def tally(data: Any, categories: Sequence[Hashable] | None = None) -> Tally:
+def tally(
+    data: Any, categories: Sequence[Hashable] | None = None, are_labels: bool = True
+) -> Tally:
     """Items with no rating are dropped; with two raters, so are incomplete pairs."""
     if isinstance(data, Tally):
         return data
@@ -78,7 +80,7 @@ def tally(data: Any, categories: Sequence[Hashable] | None = None) -> Tally:
         votes, is_pair = data.votes, False
         repeats = np.ones(len(votes.amount)) * (1 if data.frequency is None else data.frequency)
     else:
-        data = as_ratings(data, categories).patterns
+        data = as_ratings(data, categories, are_labels).patterns
         codes, k = data.codes, len(data.categories)
         if data.raters <= k:
             votes = Slots(np.maximum(codes, 0), (codes != MISSING).astype(float), k)

@@ -3,7 +3,9 @@
 import math
 from dataclasses import dataclass
 from functools import cached_property
+from numbers import Real
 from operator import mul
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -18,14 +20,17 @@ from kappa.coefficient import (
     posterior_quantiles,
     resampled_limits,
 )
-from kappa.data import Table, as_table
+from kappa.data import Table, as_table, crosstab
 from kappa.distances import Weights, full_penalty, penalties, weighted
 from kappa.errors import DataError
 from kappa.model import Model, Slots, standard_error
 
 
-def cohen(table: Table | ArrayLike, weights: Weights = None) -> Coefficient:
+def cohen(table: Any, second: Any = None, weights: Weights = None) -> Coefficient:
     """Measure two raters' agreement beyond chance.
+
+    Pass a table of counts, two sequences of labels, or a DataFrame with two columns of labels.
+    After a table, the second argument is its weights.
 
     κ = (p_o − p_e) / (1 − p_e), where p_o = Σ w_ij p_ij and p_e = Σ w_ij p_i. p_.j.
     `weights` is None, "linear", "quadratic", or a matrix with 1 (agreement
@@ -35,8 +40,13 @@ def cohen(table: Table | ArrayLike, weights: Weights = None) -> Coefficient:
 
     >>> cohen([[40, 10], [5, 45]]).value
     0.7
+    >>> cohen(["y", "y", "n", "n"], ["y", "n", "n", "n"]).value
+    0.5
     """
-    table = as_table(table)
+    if second is None or _is_weights(second):
+        table, weights = as_table(table), weights if second is None else second
+    else:
+        table = crosstab(table, second)
     n = table.n
     # Whole numbers up to the last division keep a true 0.6 out of the next band.
     if weights is None:
@@ -51,7 +61,17 @@ def cohen(table: Table | ArrayLike, weights: Weights = None) -> Coefficient:
         expected = np.array(table.row_totals, object) @ exact @ table.column_totals
     value = (expected - n * observed) / expected if expected else None
     p_o, p_e = (n * scale - observed) / (n * scale), (n * n * scale - expected) / (n * n * scale)
-    return Coefficient(value, p_o, p_e, n, _CohenInference(table, weights))
+    name = "Cohen's κ" if weights is None else "Weighted κ"
+    return Coefficient(value, p_o, p_e, n, _CohenInference(table, weights), name)
+
+
+def _is_weights(argument: Any) -> bool:
+    """A name or a matrix, where a rater's labels would be one row."""
+    if isinstance(argument, str) or getattr(argument, "ndim", 1) == 2:
+        return True
+    return isinstance(argument, list | tuple) and any(
+        isinstance(row, list) or np.ndim(row) for row in argument[:1]
+    )
 
 
 def from_agreement(observed: float, expected: float, n: int = 0) -> Coefficient:
@@ -62,12 +82,15 @@ def from_agreement(observed: float, expected: float, n: int = 0) -> Coefficient:
     >>> round(from_agreement(0.8, 0.51).value, 4)
     0.5918
     """
-    if not (0 <= observed <= 1 and 0 <= expected <= 1 and n >= 0):
+    are_numbers = all(isinstance(each, Real) for each in (observed, expected, n))
+    if not (are_numbers and 0 <= observed <= 1 and 0 <= expected <= 1 and n >= 0):
         raise DataError("agreement must lie between 0 and 1, and n cannot be negative")
     if observed < 2 * expected - 1 - 1e-12:
         raise DataError("these shares would put kappa below −1, which no table can")
     value = (observed - expected) / (1 - expected) if expected < 1 else None
-    return Coefficient(value, observed, expected, n, _ReportedInference(observed, expected, n))
+    return Coefficient(
+        value, observed, expected, n, _ReportedInference(observed, expected, n), "Cohen's κ"
+    )
 
 
 def cohen_standard_error(table: Table | ArrayLike) -> float | None:

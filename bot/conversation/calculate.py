@@ -20,8 +20,6 @@ from bot.reply import Reply, aside, example, text
 from bot.request import FileRef, Kind, Quoted
 from bot.store.records import Recipe, StoreError, new_id
 
-_BESIDE_THE_CARD = ("details", "report", "steps", "disagreements")
-
 
 async def on_data(turn: Turn, words: str) -> None:
     request, quoted = turn.request, turn.request.quoted
@@ -182,9 +180,7 @@ async def present(
         return
     if turn.is_chatter(outcome.cause):
         return
-    first, *rest = outcome.replies
-    if recipe.round_id and turn.request.is_group:
-        first, *rest = await _discreetly(turn, recipe.round_id, outcome.replies)
+    first, *rest = await _discreetly(turn, recipe, outcome.replies)
     first = replace(first, blocks=[*first.blocks, aside(*_asides(turn, outcome, is_follow_up))])
     if is_new or outcome.steps:
         stored = replace(
@@ -196,8 +192,18 @@ async def present(
         except StoreError:
             first = first.without_buttons()
     turn.status, turn.figures = outcome.status, outcome.figures
-    await turn.show(first, recipe.id, keeps_the_card=view.partition(":")[0] in _BESIDE_THE_CARD)
+    await turn.show(first, recipe.id, keeps_the_card=outcome.keeps_the_card)
     for reply in rest:
+        await turn.send(reply)
+    if outcome.is_abridged:
+        await _send_workbook(turn, replace(recipe, options=outcome.options or recipe.options), part)
+
+
+async def _send_workbook(turn: Turn, recipe: Recipe, part: int | None) -> None:
+    replies = (
+        await jobs.compute(turn, recipe, Job(view="export", part=part), wants_figures=False)
+    ).replies
+    for reply in await _discreetly(turn, recipe, replies):
         await turn.send(reply)
 
 
@@ -212,9 +218,10 @@ def _asides(turn: Turn, outcome: Outcome, is_follow_up: bool) -> list[str]:
     return lines
 
 
-async def _discreetly(turn: Turn, round_id: str, replies: Sequence[Reply]) -> Sequence[Reply]:
+async def _discreetly(turn: Turn, recipe: Recipe, replies: Sequence[Reply]) -> Sequence[Reply]:
     """A round's spreadsheets say who answered what. A group gets them only if it was told so."""
-    of = await turn.store.rounds.find(round_id)
+    round_id = recipe.round_id if turn.request.is_group else None
+    of = await turn.store.rounds.find(round_id) if round_id else None
     if of is None or of.plan.shares_names:
         return replies
     notice = turn.t("Who answered what is in the organiser's file, and is not sent to the group.")
@@ -235,10 +242,7 @@ async def _settle_by_sheet(turn: Turn, sheet: FileRef) -> None:
         raise problem(Cause.ONLY_DISPUTES)
     job, files = await jobs.job_of(turn, card), [*card.files, sheet]
     reply = await turn.in_worker(resolution.dataset_from_sheet, job, files, card.senders)
-    is_named_in_a_group = card.round_id and turn.request.is_group
-    for each in (
-        await _discreetly(turn, card.round_id or "", [reply]) if is_named_in_a_group else [reply]
-    ):
+    for each in await _discreetly(turn, card, [reply]):
         await turn.send(each)
 
 

@@ -39,8 +39,10 @@ async def job_of(turn: Turn, made: Recipe, job: Job | None = None) -> Job:
     return replace(job, round=records, round_before=before)
 
 
-async def compute(turn: Turn, made: Recipe, job: Job) -> Outcome:
-    job = replace(await job_of(turn, made, job), wants_figures=turn.services.wants_figures)
+async def compute(turn: Turn, made: Recipe, job: Job, wants_figures: bool = True) -> Outcome:
+    job = replace(
+        await job_of(turn, made, job), wants_figures=wants_figures and turn.services.wants_figures
+    )
     files = list(made.files)
     if made.against:
         job = replace(job, against=await job_of(turn, made.against))

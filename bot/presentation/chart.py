@@ -4,8 +4,9 @@ import io
 import textwrap
 import warnings
 from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 import matplotlib
 import numpy as np
@@ -16,113 +17,133 @@ from matplotlib.ticker import FuncFormatter
 
 import kappa
 from bot.analysis import Design, Report
-from bot.i18n import Voice, clip
+from bot.i18n import Voice
 from bot.presentation import terms
+from bot.presentation.heat_map import heat_map
+from bot.presentation.lettering import Lettering, broken
+from bot.presentation.meaning import target_of
 from bot.presentation.paragraph import one_line
-from bot.presentation.tables import shortened
-from bot.reply import Attachment
+from kappa.registry import COEFFICIENTS
 
-MOST_PLOTTED = 60
 _INK = "#08306b"
-_STYLE: Any = {"font.size": 12, "text.parse_math": False, "axes.edgecolor": "#777777"}
-_MOST_ANNOTATED = 15
+_STYLE: Any = {
+    "font.size": 12,
+    "text.parse_math": False,
+    "axes.edgecolor": "#777777",
+    "pdf.fonttype": 42,
+}
+_MOST_ANNOTATED = 15  # values; beyond, measurements are better seen as differences
 _MOST_NAMED = 30
 _MOST_POINTS = 5000
 
-Estimate = tuple[str, float | None, kappa.Interval | None]
+
+class Estimate(NamedTuple):
+    name: str
+    value: float | None
+    interval: kappa.Interval | None = None
 
 
-def chart(reports: Sequence[Report], t: Voice) -> Attachment:
-    stream = io.BytesIO()
+@dataclass(frozen=True)
+class Chart:
+    content: bytes
+    caption: str
+    legend: Sequence[str]  # of the names that are drawn as numbers
+
+
+def chart(
+    reports: Sequence[Report], t: Voice, kind: str = "png", is_for_print: bool = False
+) -> Chart:
+    """One for print has no title and no scale of labels, which belong in the paper's own text."""
+    stream, letters = io.BytesIO(), Lettering()
     with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # A missing glyph's warning would log a user's text.
-        figure = _single(reports[0], t) if len(reports) == 1 else _forest(reports, t)
-        FigureCanvasAgg(figure).print_png(stream, pil_kwargs={"compress_level": 3})  # type: ignore[no-untyped-call]
-    return Attachment("agreement.png", stream.getvalue())
+        warnings.simplefilter("ignore")  # A warning could quote a user's text.
+        if len(reports) == 1:
+            figure, caption = _single(reports[0], letters, t, is_for_print)
+        else:
+            figure, caption = _forest(reports, letters, t, is_for_print)
+        if kind == "png":
+            FigureCanvasAgg(figure).print_png(stream, pil_kwargs={"compress_level": 3})  # type: ignore[no-untyped-call]
+        else:
+            figure.savefig(stream, format=kind)
+    return Chart(stream.getvalue(), caption, letters.legend)
 
 
-def _figure(height: float) -> Figure:
-    return Figure(figsize=(6.4, height), dpi=200, layout="constrained")
+def _figure(height: float, is_for_print: bool) -> Figure:
+    return Figure(figsize=(6.4, height), dpi=300 if is_for_print else 200, layout="constrained")
 
 
-def _single(report: Report, t: Voice) -> Figure:
+def _single(report: Report, letters: Lettering, t: Voice, is_for_print: bool) -> tuple[Figure, str]:
     is_bare = report.design is Design.REPORTED
-    figure = _figure(2.2 if is_bare else 7.4)
-    heading = clip(terms.title_of(report, t) or t(report.entry.name))
-    figure.suptitle(f"{heading}\n{one_line(report, t)}", fontsize=14)
+    figure = _figure(2.2 if is_bare else 5.4 if is_for_print else 7.4, is_for_print)
+    if not is_for_print:
+        name = terms.title_of(report, t)
+        figure.suptitle(
+            "\n".join(filter(None, [name and letters(name), one_line(report, t)])), fontsize=14
+        )
     if is_bare:
         _scale(figure.subplots(), report, t)
-        return figure
+        return figure, one_line(report, t)
+    if is_for_print:
+        return figure, _data(figure.subplots(), report, letters, t)
     upper, lower = figure.subfigures(2, 1, squeeze=False, height_ratios=[4.4, 1]).flat
-    axes, names = upper.subplots(), terms.category_names(report, t)
-    if report.design is Design.PAIR:
-        _heat_map(axes, report.table.counts.astype(float), names, t, places=0)
+    _scale(lower.subplots(), report, t)
+    return figure, _data(upper.subplots(), report, letters, t)
+
+
+def _data(axes: Axes, report: Report, letters: Lettering, t: Voice) -> str:
+    """Draw what suits the data, and return its caption."""
+    names, result = terms.category_names(report, t), report.result
+    if report.design is Design.PAIR and not (result.bland_altman and len(names) > _MOST_ANNOTATED):
+        heat_map(axes, report.table.counts.astype(float), names, letters, t)
         rows, columns = (
-            t("Rater {name}", name=n) if n.isdecimal() else clip(n) for n in report.raters
+            t("Rater {name}", name=n) if n.isdecimal() else letters(n) for n in report.raters
         )
         axes.set(ylabel=rows, xlabel=columns)
-    elif report.result.shape.compares_raters:
+        return t("The two raters' ratings, with totals")
+    if result.shape.compares_raters:
         matrix = np.full((len(report.raters),) * 2, np.nan)
-        for (a, b), own in report.result.pairs.items():
-            matrix[a, b] = matrix[b, a] = np.nan if own.value is None else own.value
-        _heat_map(axes, matrix, report.raters, t, places=2)
-        axes.set_xlabel(t("Each pair of raters"))
-    elif report.result.bland_altman:
-        _bland_altman(axes, report, t)
-    elif report.design is Design.MEASUREMENTS:
-        _scatter(axes, report, t)
-    else:
-        each = [
-            (name, value, None)
-            for name, value in zip(names, report.result.category_kappas, strict=True)
-        ]
-        _estimates(axes, each[:_MOST_NAMED], t)
-    _scale(lower.subplots(), report, t)
-    return figure
-
-
-def _forest(reports: Sequence[Report], t: Voice) -> Figure:
-    shown = reports[:MOST_PLOTTED]
-    figure = _figure(1.6 + 0.3 * len(shown))
-    names = " · ".join(dict.fromkeys(t(report.entry.name) for report in shown))
-    level = t.percent(shown[0].preferences.level)
-    figure.suptitle(names + "\n" + t("with {level} intervals", level=level), fontsize=14)
-    each = [(terms.title_of(r, t) or t("Overall"), r.headline.value, r.interval) for r in shown]
-    _estimates(figure.subplots(), each, t)
-    return figure
-
-
-def _heat_map(axes: Axes, matrix: np.ndarray, names: Sequence[str], t: Voice, places: int) -> None:
-    k, darkest = len(names), 1 if places else matrix.max()
-    axes.imshow(matrix, cmap="Blues", vmin=0, vmax=darkest, aspect="auto", interpolation="nearest")
-    ticks = range(0, k, -(-k // _MOST_NAMED))
-    size = 12 if k <= 6 else 10 if k <= _MOST_ANNOTATED else 7
-    labels = [shortened(names[at], 36 if k <= 6 else 20) for at in ticks]
-    wrapped = [
-        textwrap.fill(label, 16, break_long_words=False) if k <= 6 else label for label in labels
-    ]
-    axes.set_yticks(ticks, wrapped, fontsize=size)
-    if k * max(len(line) for label in wrapped for line in label.split("\n")) <= 36:
-        axes.set_xticks(ticks, wrapped, fontsize=size)
-    else:
-        axes.set_xticks(
-            ticks, wrapped, fontsize=size, rotation=45, ha="right", rotation_mode="anchor"
+        for (a, b), own in result.pairs_by_place.items():
+            matrix[a, b] = matrix[b, a] = float(own)
+        heat_map(axes, matrix, report.raters, letters, t, are_counts=False)
+        kind = t(COEFFICIENTS[next(iter(result.pairs.values())).key].name)
+        axes.set_xlabel(caption := f"{t('Each pair of raters')}{t.colon}{kind}")
+        return caption
+    if result.bland_altman:
+        _bland_altman(axes, report, letters, t)
+        return t(
+            "Bland-Altman plot: the bias and the 95% limits of agreement, with their intervals"
         )
-    axes.tick_params(length=0)
-    if k > _MOST_ANNOTATED:
-        bar = axes.figure.colorbar(axes.images[0], ax=axes)
-        bar.formatter = FuncFormatter(lambda value, _: t.number(value, int(darkest < 10)))
-        return
-    texts = {cell: t.number(float(v), places) for cell, v in np.ndenumerate(matrix) if v == v}
-    size = min(20, 400 // (k * max([2, *map(len, texts.values())])))
-    for (i, j), shown in texts.items():
-        colour = "white" if matrix[i, j] > 0.55 * darkest else "black"
-        weight = "bold" if i == j else "normal"
-        cell = axes.text(j, i, shown, ha="center", va="center", size=size, c=colour, weight=weight)
-        cell.set_in_layout(False)
+    if report.design is Design.MEASUREMENTS:
+        _scatter(axes, report, t)
+        return t("Two ratings of each item")
+    each = map(Estimate, names[:_MOST_NAMED], result.category_kappas)
+    _estimates(axes, list(each), letters, t)
+    axes.set_xlabel(t("κ by category"))
+    return t("κ by category")
 
 
-def _bland_altman(axes: Axes, report: Report, t: Voice) -> None:
+def _forest(
+    reports: Sequence[Report], letters: Lettering, t: Voice, is_for_print: bool
+) -> tuple[Figure, str]:
+    figure = _figure(1.6 + 0.3 * len(reports), is_for_print)
+    names = " · ".join(dict.fromkeys(t(report.entry.name) for report in reports))
+    level = t("with {level} intervals", level=t.percent(reports[0].preferences.level))
+    if not is_for_print:
+        figure.suptitle(f"{textwrap.fill(names, 50)}\n{level}", fontsize=14)
+    each = [
+        Estimate(terms.title_of(r, t) or t("Overall"), r.headline.value, r.interval)
+        for r in reports
+    ]
+    axes, targets = figure.subplots(), sorted(set(map(target_of, reports)))
+    _estimates(axes, each, letters, t)
+    for target in targets:
+        axes.axvline(target, c="#b2182b", ls="--", lw=1.2)
+    shown = t.list_separator.join(t.number(target, 2) for target in targets)
+    axes.set_xlabel(t("Dashed: the usual target of {target}", target=shown), size=10)
+    return figure, f"{names}, {level}"
+
+
+def _bland_altman(axes: Axes, report: Report, letters: Lettering, t: Voice) -> None:
     limits, pairs = report.result.bland_altman, report.result.shape.measurements
     assert limits is not None
     pairs = pairs[np.isfinite(pairs).all(axis=1)][:: limits.n // _MOST_POINTS + 1]
@@ -138,7 +159,7 @@ def _bland_altman(axes: Axes, report: Report, t: Voice) -> None:
         [each.value or 0 for each in lines], [t.number(each.value, places) for each in lines]
     )
     axes.set(
-        xlabel=t("Mean of the two"), ylabel=" − ".join(clip(name, 20) for name in report.raters)
+        xlabel=t("Mean of the two"), ylabel=" − ".join(letters(name, 20) for name in report.raters)
     )
     for axis, spread in ((axes.xaxis, np.ptp(pairs)), (axes.yaxis, 4 * limits.deviation)):
         axis.set_major_formatter(_formatter(max(0, terms.unit_places(spread) - 1), t))
@@ -164,23 +185,31 @@ def _scatter(axes: Axes, report: Report, t: Voice) -> None:
         axis.set_major_formatter(lambda value, _: t.number(value, 2 * int(np.ptp(values) < 10)))
 
 
-def _estimates(axes: Axes, estimates: Sequence[Estimate], t: Voice) -> None:
+def _estimates(axes: Axes, estimates: Sequence[Estimate], letters: Lettering, t: Voice) -> None:
     for row, (_, value, interval) in enumerate(estimates):
         _point(axes, row, value, interval)
     rows = range(len(estimates))
-    axes.set_yticks(rows, [shortened(name, 22) for name, _, _ in estimates])
+    axes.set_yticks(rows, [letters(name, 20) for name, _, _ in estimates])
     figures = axes.secondary_yaxis("right")
-    figures.set_yticks(
-        rows, ["—" if value is None else t.number(value, 2) for _, value, _ in estimates]
-    )
+    figures.set_yticks(rows, [_printed(each, t) for each in estimates], size=10)
     figures.tick_params(length=0)
     lowest = min([0.0, *(i.low if i else v or 0 for _, v, i in estimates)])
-    axes.set(xlim=(lowest - 0.04, 1.04), ylim=(len(estimates) - 0.4, -0.6))
+    axes.set(xlim=(max(lowest, -1) - 0.04, 1.04), ylim=(len(estimates) - 0.4, -0.6))
     axes.axvline(0, c="#555555", lw=1)
     axes.xaxis.set_major_formatter(lambda value, _: t.number(value, 2))
-    axes.locator_params(axis="x", nbins=5)
+    axes.tick_params(axis="x", labelsize=10)
+    axes.locator_params(axis="x", nbins=4)
     axes.grid(axis="x", c="#dddddd")
     axes.set_axisbelow(True)
+
+
+def _printed(estimate: Estimate, t: Voice) -> str:
+    limits = t.list_separator.join(t.number(limit, 2) for limit in estimate.interval or ())
+    return (
+        "—"
+        if estimate.value is None
+        else t.number(estimate.value, 2) + (f" [{limits}]" if limits else "")
+    )
 
 
 def _scale(axes: Axes, report: Report, t: Voice) -> None:
@@ -194,8 +223,9 @@ def _scale(axes: Axes, report: Report, t: Voice) -> None:
     for at, band in enumerate(bands):
         low, high = edges[at], edges[at + 1]
         axes.axvspan(low, high, color="#e3edf7" if at % 2 else "#f5f5f5", lw=0)
-        label = t(terms.LABELS[band.label]).replace(" ", "\n", 1)
-        fitting = 560 * (high - low) / (1 - left) / max(map(len, label.split("\n")))
+        room = 560 * (high - low) / (1 - left)  # in letters of one point
+        label = broken(t(terms.LABELS[band.label]), max(6, int(room / 9)))
+        fitting = room / max(map(len, label.split("\n")))
         if fitting >= 6:
             axes.text(
                 (low + high) / 2, 0.68, label, ha="center", va="center", size=min(10, fitting)

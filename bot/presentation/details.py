@@ -4,7 +4,7 @@ import numpy as np
 
 import kappa
 from bot.analysis import Design, Report
-from bot.figures import MOST_PAIR_INTERVALS, WITH_INTERVALS
+from bot.figures import MOST_PAIR_INTERVALS
 from bot.i18n import N_, Voice, clip
 from bot.presentation import tables, terms
 from bot.reply import Block, text, title
@@ -12,7 +12,7 @@ from kappa.differences import smallest_detectable_change
 from kappa.registry import COEFFICIENTS
 from kappa.scales import RELIABLE_DATA
 
-_ACCURACY = {
+ACCURACY = {
     "sensitivity": N_("Sensitivity"),
     "specificity": N_("Specificity"),
     "ppv": N_("Positive predictive value"),
@@ -46,9 +46,8 @@ def _coefficients(report: Report, t: Voice) -> list[str]:
     result, lines = report.result, []
     for key in sorted(result.keys, key=lambda key: key != report.key):
         shown, entry = t.number(result[key].value, 3), COEFFICIENTS[key]
-        if key == report.key or key.startswith(WITH_INTERVALS):
-            interval = report.interval if key == report.key else result.interval_of(key)
-            shown += f" ({terms.span(interval, t)})" if interval else ""
+        if interval := report.shown_interval(key):
+            shown += f" ({terms.span(interval, t)})"
         lines.append(f"{t(entry.name)} = {shown} — {t(entry.purpose)}")
     if report.design is Design.PAIR:
         most, error = (
@@ -122,14 +121,14 @@ def _accuracy(report: Report, t: Voice) -> list[Block]:
         ]
         return [
             heading,
-            text(" · ".join(t(_ACCURACY[each]) for each in ("sensitivity", "ppv", "f1"))),
+            text(" · ".join(t(ACCURACY[each]) for each in ("sensitivity", "ppv", "f1"))),
             tables.listing(rows),
         ]
     blocks = [heading]
     for at in [report.positive] if len(names) == 2 else range(len(names)):
         lines = [
             f"{t(label)}{t.colon}{terms.share(getattr(accuracy.categories[at], field), t)}"
-            for field, label in _ACCURACY.items()
+            for field, label in ACCURACY.items()
         ]
         blocks.append(text(f"“{clip(names[at])}”", *lines))
     return [*blocks, text(t("Macro F1: {value}", value=t.number(accuracy.macro_f1, 2)))]
@@ -197,7 +196,7 @@ def _bias(report: Report, t: Voice) -> list[Block]:
 def _raters(report: Report, t: Voice) -> list[Block]:
     result, names = report.result, report.raters
     pairs = sorted(
-        result.pairs.items(), key=lambda each: (each[1].value is None, each[1].value or 0)
+        result.pairs_by_place.items(), key=lambda each: (each[1].value is None, each[1].value or 0)
     )
     has_intervals = len(pairs) <= MOST_PAIR_INTERVALS
     lines = []

@@ -1,96 +1,233 @@
-"""Every figure and table as a workbook."""
+"""Every figure as a workbook: one tidy table to a sheet."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
+import numpy as np
+
+import kappa
 from bot.analysis import Design, Findings, Report
-from bot.figures import statistics
+from bot.figures import MOST_PAIR_INTERVALS
 from bot.i18n import Voice
-from bot.presentation import terms
-from bot.presentation.item_table import rated_columns
-from bot.presentation.paragraph import one_line
-from bot.presentation.spreadsheets import MOST_WORKBOOK_CELLS, Rows, Value, workbook
+from bot.presentation import notes, terms
+from bot.presentation.details import ACCURACY
+from bot.presentation.item_table import item_table
+from bot.presentation.spreadsheets import MOST_WORKBOOK_CELLS, Share, Value, as_written, workbook
+from bot.presentation.statistics import further_statistics
 from bot.reply import Attachment
 from kappa.registry import COEFFICIENTS
 
+Row = dict[str, Value]  # by the headings of its columns
+Lister = Callable[[Report, Voice], Iterable[Row]]
+
 
 def export(findings: Findings, reports: Sequence[Report], t: Voice) -> Attachment:
-    has_key = all(report.result.accuracy for report in reports)
-    sheets: dict[str, list[Sequence[Value]]] = defaultdict(list)
-    sheets[t("Summary")] = [
-        [
-            t("Name"),
-            t("Coefficient"),
-            t("Value"),
-            t("Label"),
-            "N",
-            t("Report"),
-            *[t("Score")] * has_key,
-        ],
-        *(_summary(report, has_key, t) for report in reports),
-    ]
-    for report in reports:
-        for name, rows in _tables(report, t, MOST_WORKBOOK_CELLS // len(reports)):
-            sheets[name] += [[terms.title_of(report, t)], *rows, []] if len(reports) > 1 else rows
-    return workbook("agreement", sheets)
+    listers: dict[str, Lister] = {
+        t("Summary"): _summary,
+        t("Coefficients"): _coefficients,
+        t("Statistics"): _statistics,
+        t("Categories"): _categories,
+        t("Table"): _cells,
+        t("Pairs"): _pairs,
+        t("Raters"): _raters,
+    }
+    sheets = {
+        name: _tidy([{**terms.place_of(r, t), **row} for r in reports for row in lister(r, t)])
+        for name, lister in listers.items()
+    }
+    if len(reports) == len(findings.reports):
+        sheets[t("Comparisons")] = _tidy(list(_across(findings, t)))
+    sheets[t("Ratings")] = _ratings(reports, t)
+    sheets[t("How the data were read")] = _tidy(
+        list(_reading(findings, reports, bool(sheets[t("Ratings")]), t))
+    )
+    return workbook("agreement", {name: rows for name, rows in sheets.items() if rows})
 
 
-def _summary(report: Report, has_key: bool, t: Voice) -> list[Value]:
-    value = report.headline.value
-    return [
-        terms.title_of(report, t),
-        t(report.entry.name),
-        t("undefined") if value is None else value,
-        None if value is None else terms.label_line(value, report.scale, t),
-        report.headline.n or None,
-        one_line(report, t),
-        *([report.score[0]] if has_key else []),
-    ]
+def _tidy(rows: Sequence[Row]) -> list[list[Value]]:
+    """Without the columns that hold nothing."""
+    headings = dict.fromkeys(heading for row in rows for heading in row)
+    used = [heading for heading in headings if any(row.get(heading) is not None for row in rows)]
+    return [[*used], *([row.get(heading) for heading in used] for row in rows)] if rows else []
 
 
-def _tables(report: Report, t: Voice, room: int) -> Iterator[tuple[str, Rows]]:
-    figures: list[list[Value]] = [
-        [
-            key,
-            t("undefined") if value is None else value,
-            t(COEFFICIENTS[key].name) if key in COEFFICIENTS else "",
-        ]
-        for key, value in statistics(report).items()
-        if not isinstance(value, list | dict)
-    ]
-    yield t("Coefficients"), [[t("Name"), t("Value")], *figures]
-    names = terms.category_names(report, t)
-    if report.design is Design.PAIR:
-        corner = "{} ↓ {} →".format(*report.raters)
-        for name, matrix in (
-            (t("Table"), report.table.counts),
-            (t("Expected"), report.expected_counts),
-        ):
-            rows = zip(names, matrix.tolist(), strict=True)
-            yield name, [[corner, *names], *([label, *row] for label, row in rows)]
-    if report.design in (Design.PAIR, Design.PANEL):
-        each = zip(
-            names,
-            report.result.category_shares.tolist(),
-            report.result.category_kappas,
-            strict=True,
-        )
-        yield t("Categories"), [[t("Name"), t("Share"), "κ"], *each]
+def _limits(limits: Iterable[float | None] | None, t: Voice, of: str = "") -> Row:
+    low, high = limits or (None, None)
+    prefix = f"{of}{t.colon}" if of else ""
+    return {prefix + t("Lower limit"): low, prefix + t("Upper limit"): high}
+
+
+def _shares(name: str, estimate: kappa.Estimate, t: Voice) -> Row:
+    value, low, high = (None if each is None else Share(each) for each in estimate)
+    return {name: value, **_limits((low, high), t, name)}
+
+
+def _summary(report: Report, t: Voice) -> Iterator[Row]:
+    result, band = report.result, report.band
+    yield {
+        "N": result.n or None,
+        t("Agreement"): None if result.observed is None else Share(result.observed),
+        t("Coefficient"): t(report.entry.name),
+        t("Value"): result.value,
+        **_limits(report.interval, t),
+        t("Confidence level"): Share(report.preferences.level) if report.interval else None,
+        t("Label"): t(terms.LABELS[band.label]) if band else t("undefined"),
+        t("Scale"): t(terms.SCALES[report.scale]),
+        t("Score"): report.score[0]
+        if report.sample.has_reference and result.shape.is_coded
+        else None,
+    }
+
+
+def _coefficients(report: Report, t: Voice) -> Iterator[Row]:
+    result = report.result
+    for key in sorted(result.keys, key=lambda key: key != report.key):
+        entry, interval = COEFFICIENTS[key], report.shown_interval(key)
+        yield {
+            t("Coefficient"): t(entry.name),
+            t("Value"): result[key].value,
+            t("Standard error"): None if entry.linearised_as else result[key].standard_error,
+            **_limits(interval, t),
+            t("Interval method"): t(terms.METHODS[result.method_of(key)]) if interval else None,
+        }
+
+
+def _statistics(report: Report, t: Voice) -> Iterator[Row]:
+    for name, (value, low, high) in further_statistics(report, t):
+        yield {t("Statistic"): name, t("Value"): value, **_limits((low, high), t)}
+
+
+def _categories(report: Report, t: Voice) -> Iterator[Row]:
+    result = report.result
+    if result.code_kappas:
+        yield from ({t("Category"): code, "κ": value} for code, value in result.code_kappas.items())
+    elif report.design in (Design.PAIR, Design.PANEL):
+        for at, name in enumerate(terms.category_names(report, t)):
+            row: Row = {
+                t("Category"): as_written(name),
+                t("Share"): Share(result.category_shares[at]),
+            }
+            row |= {
+                "κ": result.category_kappas[at],
+                **_shares(t("Specific agreement"), result.specific_agreement[at], t),
+            }
+            for field, label in ACCURACY.items() if result.accuracy else ():
+                assert result.accuracy is not None
+                row |= _shares(t(label), getattr(result.accuracy.categories[at], field), t)
+            yield row
+
+
+def _cells(report: Report, t: Voice) -> Iterator[Row]:
+    """A row for each cell of two raters' table; of a large one, only those in use."""
+    if report.design is not Design.PAIR:
+        return
+    names = list(map(as_written, terms.category_names(report, t)))
+    counts, expected = report.table.counts, report.expected_counts
+    for i, j in np.argwhere(counts >= (len(names) > 20)).tolist():
+        yield {
+            t("First rater"): as_written(report.raters[0]),
+            t("Second rater"): as_written(report.raters[1]),
+            t("The first's category"): names[i],
+            t("The second's category"): names[j],
+            t("Observed"): int(counts[i, j]),
+            t("Expected"): float(expected[i, j]),
+        }
+
+
+def _pairs(report: Report, t: Voice) -> Iterator[Row]:
+    pairs = report.result.pairs
+    for (first, second), own in pairs.items():
+        yield {
+            t("First rater"): as_written(first),
+            t("Second rater"): as_written(second),
+            "N": own.n,
+            t("Coefficient"): t(COEFFICIENTS[own.key].name),
+            t("Value"): own.value,
+            **_limits(own.interval if len(pairs) <= MOST_PAIR_INTERVALS else None, t),
+        }
+
+
+def _raters(report: Report, t: Voice) -> Iterator[Row]:
     if report.result.shape.compares_raters:
-        everyone = list(enumerate(report.raters))
-        pairs: list[list[Value]] = [
-            [
-                name,
-                *(
-                    getattr(report.result.pairs.get((min(a, b), max(a, b))), "value", None)
-                    for b, _ in everyone
-                ),
-                report.result.without_each[a],
-            ]
-            for a, name in everyone
-        ]
-        yield t("Raters"), [["", *report.raters, t("Without each rater")], *pairs]
-    if (columns := rated_columns(report)) and len(columns) * len(columns[0][1].codes) <= room:
-        columns = report.describe() + columns
-        body = zip(*(cells.tolist() for _, cells in columns), strict=True)
-        yield t("Ratings"), [[name for name, _ in columns], *body]
+        for name, value in zip(report.raters, report.result.without_each, strict=True):
+            yield {
+                t("Rater left out"): as_written(name),
+                t("Coefficient"): t(report.entry.name),
+                t("Value"): value,
+            }
+
+
+def _across(findings: Findings, t: Voice) -> Iterator[Row]:
+    what, variable, occasion, analysis = (
+        t("Statistic"),
+        t("Variable"),
+        t("Occasion"),
+        findings.analysis,
+    )
+    for each in findings.contrasts:
+        found, sample = each.comparison, each.result.sample
+        yield {
+            what: f"Δ {t(COEFFICIENTS[each.result.key].name)}",
+            variable: sample.variable,
+            t("The first"): each.names[0] or t("The other raters"),
+            t("The second"): each.names[1],
+            t("Value"): found.difference,
+            **_limits(found.interval, t),
+            "p": found.test.p,
+        }
+    for pooled in analysis.pooled:
+        yield {
+            what: t("Pooled κ"),
+            occasion: pooled.occasion,
+            t("Value"): pooled.estimate.value,
+            **_limits(pooled.estimate[1:], t),
+        }
+    for first, test in analysis.group_tests:
+        yield {
+            what: t("Test of the groups, χ²"),
+            variable: first.sample.variable,
+            occasion: first.sample.occasion,
+            t("Value"): test.statistic,
+            "p": test.p,
+        }
+    for name, own in analysis.repeatability.items():
+        yield {what: t("ICC between raters"), variable: name, t("Value"): own.between}
+        yield {what: t("ICC within a rater"), variable: name, t("Value"): own.within}
+
+
+def _ratings(reports: Sequence[Report], t: Voice) -> list[list[Value]]:
+    sizes = (len(own.item) for report in reports if (own := report.sample.observations))
+    table = item_table(reports, t) if sum(sizes) <= 2 * MOST_WORKBOOK_CELLS else None
+    if table is None or len(table.state) * len(table.header) > MOST_WORKBOOK_CELLS:
+        return []
+    return [
+        [*table.header],
+        *(list(map(as_written, row)) for row in table.rows(np.arange(len(table.state)))),
+    ]
+
+
+def _reading(
+    findings: Findings, reports: Sequence[Report], has_ratings: bool, t: Voice
+) -> Iterator[Row]:
+    raters = list(dict.fromkeys(name for report in reports for name in report.raters))
+    lines = [(t("Raters"), ", ".join(raters))]
+    for name, report in {
+        report.sample.variable: report for report in reports if report.design is not Design.REPORTED
+    }.items():
+        scale = report.sample.scale
+        listed = (
+            (" < " if scale.level == "ordinal" else ", ").join(terms.category_names(report, t))
+            if report.result.shape.is_coded
+            else ""
+        )
+        lines.append(
+            (
+                name or t("Categories"),
+                t.colon.join(filter(None, [t(terms.LEVELS[scale.level]), listed])),
+            )
+        )
+    lines += [(t("Note"), line) for line in notes.everything(findings.reading, t)]
+    if not has_ratings and reports[0].sample.observations:
+        lines.append((t("Note"), t("The ratings themselves are not in this workbook.")))
+    for topic, words in lines:
+        if words:
+            yield {t("Topic"): topic, t("How the data were read"): words}

@@ -70,6 +70,14 @@ def footer(reading: Reading, t: Voice) -> Block:
     return aside(" ".join([*(_worded(note, t) for note in reading.notes), *_slight(reading, t)]))
 
 
+def everything(reading: Reading, t: Voice) -> list[str]:
+    return [
+        *(_worded(note, t) for note in reading.notes),
+        *left_out(reading, t),
+        *_slight(reading, t),
+    ]
+
+
 def changes(reading: Reading, t: Voice) -> list[str]:
     """All that was done to the ratings, for the paper."""
     done = (Remark.MISSING_MARKS, Remark.MERGED, Remark.RECODED, Remark.APPLIED)

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import kappa
 from bot.analysis import Design, Findings, Report
-from bot.i18n import Voice, clip
+from bot.i18n import N_, Voice, clip
 from bot.presentation import contrasts, notes, terms
 from bot.presentation.meaning import is_paradox, meaning
 from bot.reply import Block, aside, example, text, title
@@ -18,6 +18,7 @@ from kappa.registry import COEFFICIENTS
 
 MOST_REPORTED = 25
 _MOST_CONTRASTS = 6
+_RARE = N_("Since one category was rare, Gwet's AC1 is given too ({source}): {figures}.")
 
 
 def one_line(report: Report, t: Voice) -> str:
@@ -53,12 +54,13 @@ def paragraph(findings: Findings, reports: Sequence[Report], t: Voice) -> str:
 
 def references(words: str, reports: Sequence[Report]) -> list[str]:
     """Those that the paragraph cites."""
-    used = {entry for citation, entry in SOURCES.values() if citation in words}
+    known = (*SOURCES.values(), *(report.entry.source for report in reports))
+    used = {reference for citation, reference in known if citation in words}
     return sorted(used | {SCALE_SOURCES[report.scale] for report in reports if report.band})
 
 
 def _cited(source: str) -> str:
-    return SOURCES[source][0]
+    return SOURCES[source].citation
 
 
 def _design(reports: Sequence[Report], t: Voice) -> str:
@@ -107,7 +109,7 @@ def _coefficient(report: Report, t: Voice) -> str:
         "Agreement was assessed at the {level} level. Coefficient: {name} ({source}).",
         level=level,
         name=name,
-        source=_cited(report.entry.source),
+        source=report.entry.source.citation,
     )
     is_fitted = report.key.startswith("icc") and report.headline.methods == ("generalized",)
     return (
@@ -137,7 +139,7 @@ def _one(report: Report, t: Voice) -> list[str]:
             source=_scale(report, t),
         )
     ]
-    if (usual := _conventional(report)) is not None:
+    if (usual := report.conventional_interval) is not None:
         sentences.append(
             t(
                 "The conventional interval is [{low}, {high}].",
@@ -160,20 +162,12 @@ def _one(report: Report, t: Voice) -> list[str]:
     if is_paradox(report):
         sentences.append(
             t(
-                "Since one category was rare, Gwet's AC1 is given too ({source}): {figures}.",
+                _RARE,
                 source=_cited("gwet_2008"),
                 figures=_estimate(report, "ac1", t),
             )
         )
     return [*sentences, *_accuracy(report, t), _differences(report, t)]
-
-
-def _conventional(report: Report) -> kappa.Interval | None:
-    usual = next(
-        (method for method in ("fce", "wald", "f") if method in report.headline.methods), None
-    )
-    is_other = report.method in ("dirichlet", "generalized") and not report.result.clusters
-    return report.headline.interval(report.preferences.level, usual) if usual and is_other else None
 
 
 def _accuracy(report: Report, t: Voice) -> list[str]:
@@ -220,9 +214,7 @@ def _differences(report: Report, t: Voice) -> str:
 def _several(reports: Sequence[Report], t: Voice) -> list[str]:
     def result(report: Report) -> str:
         label = f" ({t(terms.LABELS[report.band.label])})" if report.band else ""
-        return (
-            f"{clip(terms.title_of(report, t) or t('Overall'), 50)}, {one_line(report, t)}{label}"
-        )
+        return f"{_name(report, t)}, {one_line(report, t)}{label}"
 
     defined = sorted(v for report in reports if (v := report.headline.value) is not None)
     sentences = []
@@ -243,7 +235,16 @@ def _several(reports: Sequence[Report], t: Voice) -> list[str]:
         )
         sources = t.listed(list(dict.fromkeys(_scale(report, t) for report in reports)))
         sentences.append(t("The labels follow {source}.", source=sources))
+    rare = [r for r in reports[:MOST_REPORTED] if r.sample.group is None and is_paradox(r)]
+    if rare:
+        each = (f"{_name(r, t)}, {_estimate(r, 'ac1', t)}" for r in rare)
+        figures = t.semicolon.join(each)
+        sentences.append(t(_RARE, source=_cited("gwet_2008"), figures=figures))
     return sentences
+
+
+def _name(report: Report, t: Voice) -> str:
+    return clip(terms.title_of(report, t) or t("Overall"), 50)
 
 
 def _across(findings: Findings, t: Voice) -> list[str]:

@@ -166,7 +166,7 @@ def explain(
         blocks.append(title(t(_FIGURES[problem.values["figure"]])))
     if keys is None:
         return Reply(blocks)
-    view = "report" if problem.cause is Cause.WHICH_NUMBERS else "card"
+    view = problem.values.get("view", "card")
     rows = [
         [keys.choice(_label(problem, c, t), c.options, view)]
         for c in problem.choices[:_MOST_CHOICES]

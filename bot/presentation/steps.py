@@ -35,8 +35,12 @@ def _worked(report: Report, t: Voice) -> list[Step]:
         )
     if key == "w":
         return _ranks(report, t)
-    if result.observed is None:
+    if key.startswith("alpha") and result.observed is None:
         return _distances(report, t)
+    if result.observed is None or result.expected is None:
+        return [
+            (t(report.entry.name), text(t(report.entry.purpose), f"= {t.number(result.value, 4)}"))
+        ]
     if key == "kappa":
         table = _table(report, t) if report.design is Design.PAIR else []
         return [*table, _coefficient(report, t), *_large_sample(report, t)]

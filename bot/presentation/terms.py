@@ -86,6 +86,18 @@ def title_of(report: Report, t: Voice, is_listed: bool = False) -> str | None:
     return " · ".join(filter(None, (sample.variable, rater, when, within, sample.group))) or None
 
 
+def place_of(report: Report, t: Voice) -> dict[str, str | None]:
+    """The same under headings, for a table's columns."""
+    sample = report.sample
+    within = sample.within and t("{name}, repeated", name=clip(sample.within))
+    return {
+        t("Variable"): sample.variable,
+        t("Rater"): sample.raters[1] if sample.has_reference else within,
+        t("Occasion"): sample.occasion,
+        t("Group"): sample.group,
+    }
+
+
 def occasion(name: str, t: Voice) -> str:
     return t("occasion {name}", name=name) if name.isdecimal() else name
 

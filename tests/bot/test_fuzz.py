@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 
 from bot.classroom.homework import typed_work
 from bot.classroom.slips import mark
-from bot.options import LAYOUTS, VIEWS
+from bot.options import LAYOUTS
 from bot.presentation import editor
+from bot.presentation.views import VIEWS
 from bot.problems import Problem
 from tests.support.asking import as_csv, ask
 

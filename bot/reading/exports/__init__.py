@@ -1,28 +1,22 @@
 """Exports of known tools, each told by its own documented fields.
 
 A reader returns None for another tool's file, and otherwise a grid with one label to a cell,
-whose `Known` says what the columns are.
+whose `Known` says what the columns are. Each module lists its readers in `FROM_RECORDS` (for JSON)
+or `FROM_GRID`.
 """
 
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from bot.reading.exports import label_studio, lists, mturk, prodigy, rayyan, surveys
 from bot.reading.grid import Grid
+from kappa.discovery import gathered
 
-FROM_RECORDS: Sequence[Callable[[str, list[Any]], Grid | None]] = (
-    label_studio.tasks,
-    prodigy.tasks,
-)
-FROM_GRID: Sequence[Callable[[Grid, Sequence[str]], Grid | None]] = (
-    label_studio.flat,
-    mturk.batch,
-    rayyan.articles,
-    rayyan.event_log,
-    surveys.qualtrics,
-    surveys.google_form,
-    lists.spread,
-)
+FROM_RECORDS: Sequence[Callable[[str, list[Any]], Grid | None]] = gathered(__name__, "FROM_RECORDS")
+# Those that only reshape a grid come after those that know its tool.
+FROM_GRID: Sequence[Callable[[Grid, Sequence[str]], Grid | None]] = [
+    *gathered(__name__, "FROM_GRID"),
+    *gathered(__name__, "RESHAPERS"),
+]
 
 
 def from_records(name: str, records: list[Any]) -> Grid | None:

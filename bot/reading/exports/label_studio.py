@@ -97,3 +97,6 @@ def _annotator(who: Any) -> str:
 
 def _datum(text: str) -> str:
     return _UPLOAD.sub("", text)
+
+
+FROM_RECORDS, FROM_GRID = (tasks,), (flat,)

@@ -48,3 +48,6 @@ def _entries(grid: Grid, column: int, name: str) -> dict[str, list[str]]:
     places = range(1, lengths.pop() + 1)
     blanks = {text: ["" for _ in places] for text in grid.column(column).texts}
     return blanks | entries | {name: [f"{name} {place}" for place in places]}
+
+
+RESHAPERS = (spread,)

@@ -82,3 +82,6 @@ def _by_place(row: Record, places: Sequence[str]) -> list[Record]:
             for each in list(rows.values())[: 1 if side == _ANSWER else None]:
                 each[field] = cell
     return list(rows.values())
+
+
+FROM_GRID = (batch,)

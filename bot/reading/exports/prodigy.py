@@ -48,3 +48,6 @@ def _row(task: dict[str, Any], item: str, has_choices: bool) -> Record:
         "ignored": "1" if task["answer"] == "ignore" else "",
         "rejected": "1" if is_rejected else "",
     }
+
+
+FROM_RECORDS = (tasks,)

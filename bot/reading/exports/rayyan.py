@@ -41,3 +41,6 @@ def event_log(grid: Grid, header: Sequence[str]) -> Grid | None:
     skip = {"other event": Reason.EVENT}
     known = Known(TOOL, _LOG_FIELDS, ["article_id"], "user_email", ["value"], (), skip, "last")
     return grid_of(grid.name, rows, known)
+
+
+FROM_GRID = articles, event_log

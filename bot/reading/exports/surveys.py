@@ -43,3 +43,6 @@ def google_form(grid: Grid, header: Sequence[str]) -> Grid | None:
         return None
     about = replace(grid.about, known=Known("Google Forms", header[:1], is_survey=True))
     return ListGrid(grid.name, grid.rows(range(grid.height)), about)
+
+
+FROM_GRID = qualtrics, google_form

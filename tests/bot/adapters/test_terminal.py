@@ -50,7 +50,9 @@ def test_run_needs_a_token(command):
 
 def test_without_a_token_the_chat_opens_and_saves_files(command, tmp_path):
     (tmp_path / "my ratings.csv").write_text("Ana,Rui\ny,y\ny,n\nn,n\ny,y\n")
-    done = command(typed="'my ratings.csv' raters=Rui,Ana\n3\n3\n40 10\\\n5 45\n/quiz\n1\n")
+    done = command(
+        typed="'my ratings.csv' raters=Rui,Ana\n3\n'my ratings.csv'\n3\n40 10\\\n5 45\n/quiz\n1\n"
+    )
     assert "terminal chat" in done.stdout.splitlines()[0]
     assert all(
         words in done.stdout for words in ("1: Rui · 2: Ana", "0.7000", "Each rater's totals")

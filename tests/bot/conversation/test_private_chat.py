@@ -48,7 +48,7 @@ async def test_a_file_gives_a_card_a_chart_and_the_items_in_dispute(ana):
     ]
     assert rows[1:] == disputed
     summary = sheets_of((await ana.tap(card, "Export")).file[1])["Summary"]
-    assert summary[1][2] == pytest.approx(plain_kappa(RATINGS))
+    assert summary[1][summary[0].index("Value")] == pytest.approx(plain_kappa(RATINGS))
 
 
 async def test_buttons_work_after_a_restart(telegram, sqlite):

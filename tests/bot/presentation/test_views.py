@@ -75,11 +75,13 @@ def test_every_view_fits_a_message(name):
         "disagreements",
         "export",
         "chart",
+        "latex",
+        "markdown",
         "fix",
     ):
         text, *files = DATA[name]
         outcome = ask(with_first_choices(text, *files), *files, view=view, language=language)
-        assert outcome.status == "result" or view in ("fix", "report")
+        assert outcome.status == "result" or view in ("fix", "report", "latex", "markdown")
         for reply in outcome.replies:
             whole = [block for block in reply.blocks if block.text]
             assert [block for _, block in reply.laid_out()] == whole
@@ -88,7 +90,8 @@ def test_every_view_fits_a_message(name):
 
 
 def test_what_a_message_cannot_hold_is_attached():
-    _, attached = ask(*DATA["200 categories"], view="details").replies
+    assert ask(*DATA["200 categories"], view="details").is_abridged
+    [attached] = ask(*DATA["200 categories"], view="export").replies
     assert len(sheets_of(attached.attachment.content)["Categories"]) == 201
 
 

@@ -86,7 +86,7 @@ def accounted_for(content, folder):
     file = LocalFile("file0.csv", folder / "file")
     file.path.write_bytes(content.encode() if isinstance(content, str) else content)
     options = parse_options(split_options(with_first_choices("", content))[0])
-    ledger = read_files([file], options).settled().ledger
+    ledger = read_files(grids_of([file]), options).settled().ledger
     return ledger.used + ledger.missing + sum(x.cells for x in ledger.left_out) - ledger.implied
 
 

@@ -1,0 +1,124 @@
+"""Refuse input that is plainly not items × raters, and name the call that takes it.
+
+Only the shape of the data counts here, never how well raters agree. `ratings(rows)` skips this.
+"""
+
+from collections.abc import Sequence
+from itertools import permutations
+from typing import Any
+
+import numpy as np
+
+from kappa.arrays import Floats, Ints
+from kappa.errors import DataError
+from kappa.labels import MISSING, Categories, numeric_values
+
+JUDGED_ROWS, _JUDGED_COLUMNS = 600, 8
+_FEWEST_LONG_ROWS = 12  # With fewer, ratings could fill a grid of two columns by chance.
+_LARGEST_CODE = 10
+_INSTEAD = " If these really are items × raters, pass kappa.ratings(data)."
+
+
+def require_wide(
+    codes: Ints, categories: Categories, names: Sequence[Any], are_labels: bool
+) -> None:
+    """`are_labels` is False for measurements, which may form any square or sum."""
+    head = codes[:JUDGED_ROWS]
+    if are_labels and (values := _counts(head, categories)) is not None:
+        if _is_a_table(values):
+            raise DataError(f"this looks like a table of counts: pass kappa.Table(data).{_INSTEAD}")
+        if _are_votes(values):
+            raise DataError(
+                f"this looks like counts per category: pass kappa.Counts(data).{_INSTEAD}"
+            )
+    if len(categories) <= 4 or len(names) > len(head):
+        return
+    used = [set(column) - {MISSING} for column in head.T[:_JUDGED_COLUMNS].tolist()]
+    if len(set().union(*used)) <= 1.5 * min(map(len, used)):
+        return
+    if key := _long_key(head, used):
+        item, rater = (names[at] for at in key)
+        raise DataError(
+            "this looks like a row for each rating: call "
+            f"kappa.agreement(data, item={item!r}, rater={rater!r}, label=...).{_INSTEAD}"
+        )
+    if (odd := _not_a_rater(head, used, categories)) is not None:
+        raise DataError(
+            f"the column {names[odd]!r} does not look like a rater's: drop it, or name it in "
+            f"kappa.agreement(data, item=..., rater=..., by=...).{_INSTEAD}"
+        )
+
+
+def _counts(codes: Ints, categories: Categories) -> Floats | None:
+    """The cells, if all are whole numbers from 0 up, and the first rows could be counts."""
+    is_square = len(codes) == codes.shape[1]
+    if len(categories) < 3 or isinstance(categories[0], str) or len(categories) > 5000:
+        return None
+    numbers = numeric_values(categories)
+    if numbers is None or min(numbers) < 0 or not (is_square or min(numbers) == 0):
+        return None
+    values: Floats = np.append(numbers, np.nan)[codes]
+    return values if (values == values.round()).all() else None
+
+
+def _is_a_table(values: Floats) -> bool:
+    k = len(values)
+    if values.shape != (k, k):
+        return False
+    others = np.where(np.eye(k, dtype=bool), -1, values)
+    has_diagonal = (
+        values.diagonal() > np.maximum(others.max(axis=0), others.max(axis=1)) / 2
+    ).all()
+    is_varied = len(np.unique(values)) > k
+    return bool(
+        is_varied
+        and (
+            k == 2
+            or (k <= 8 and values.max() > _LARGEST_CODE)
+            or (has_diagonal and values.diagonal().sum() > values.sum() / 2)
+        )
+    )
+
+
+def _are_votes(values: Floats) -> bool:
+    totals = values.sum(axis=1)
+    return bool(
+        len(values) >= 6
+        and totals[0] >= 2
+        and (totals == totals[0]).all()
+        and np.ptp(values, axis=0).all()
+    )
+
+
+def _long_key(codes: Ints, used: Sequence[set[int]]) -> tuple[int, int] | None:
+    """Two columns whose pairs never repeat, and nearly fill their grid."""
+    n = len(codes)
+    for item, rater in (
+        permutations(range(len(used)), 2) if len(used) > 2 and n >= _FEWEST_LONG_ROWS else ()
+    ):
+        items, raters = len(used[item]), len(used[rater])
+        is_grid = 1 < raters <= items <= 0.75 * n and n >= 0.6 * items * raters
+        if is_grid and len(set(zip(*codes[:, [item, rater]].T.tolist(), strict=True))) == n:
+            return item, rater
+    return None
+
+
+def _not_a_rater(codes: Ints, used: Sequence[set[int]], categories: Categories) -> int | None:
+    """A column of ids, names or texts."""
+    for at, own in enumerate(used):
+        others = [each for other, each in enumerate(used) if other != at]
+        foreign, fewest = own - set().union(*others), min(map(len, others))
+        numbers = numeric_values([categories[code] for code in own])
+        if numbers is None:
+            is_odd = foreign == own and len(own) > 1 and (len(others) > 1 or len(own) > 2 * fewest)
+        else:
+            is_counter = (
+                max(numbers) - min(numbers) + 1 == len(own) >= 6
+                and (np.diff(codes[:, at]) >= 0).all()
+            )
+            is_odd = (is_counter and 2 * len(foreign) >= len(own)) or len(
+                foreign
+            ) > 4 * fewest + 4 > 8
+        if is_odd:
+            return at
+    return None
