@@ -10,16 +10,18 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
+from benchmarks import shapes
 from tests.support.fake_telegram import SENDING, FakeTelegram, Refusal
 from tests.support.people import AT, Person
 from tests.support.running import megabytes, process
 
 TEXTS = ["{} 10 5 45"] * 8 + ["{} 2 3 / 1 3 2 / 0 1 3", "po=0.{} pe=0.1", "A: y n {0}\nB: y y {0}", "{} 1", "/help", "/check {} 7 11 20 = 0.6"]  # fmt: skip
 FILES = [b"id,Ana,Rui\n1,y,y\n2,y,n\n3,n,n\n4,y,y\n", b"%PDF-1.7", b"3,1,1\n2,3,2\n1,1,3\n"]
+LARGE = [shapes.panel, shapes.crowd, shapes.variables, shapes.pair]
 BATCH = 250
 
 
-def send(telegram, chance):
+def send(telegram, chance, large):
     """One update, and the id of the message that its reply must quote, if it needs one."""
     person, roll = (
         Person(telegram, chance.randrange(1, 2000), chance.choice(["en", "fr", "ru"])),
@@ -31,6 +33,8 @@ def send(telegram, chance):
     if roll < 0.15 and cards:
         person.press(cards[-1], next(iter(cards[-1].buttons)))
         return None
+    if roll > 0.998:
+        return person.post(file=("large.csv", chance.choice(large)))["message_id"]
     if roll > 0.97:
         return person.post(file=("r.csv", chance.choice(FILES)))["message_id"]
     if roll > 0.92:
@@ -40,6 +44,8 @@ def send(telegram, chance):
 
 async def soak(total):
     chance, faults, asked = random.Random(0), Counter(), set()
+
+    large = [make() for make in LARGE]
 
     def fault(method, _):
         if method in (*SENDING, "getUpdates", "getFile") and chance.random() < 0.02:
@@ -72,14 +78,15 @@ async def soak(total):
                 ) as bot:
                     memory.clear()
                     for _ in range(round(total * share / BATCH)):
-                        asked |= {send(telegram, chance) for _ in range(BATCH)} - {None}
+                        asked |= {send(telegram, chance, large) for _ in range(BATCH)} - {None}
                         await answered(all_but=BATCH // 2)
                         memory.append(megabytes(bot.pid))
                     if share < 0.5:
                         bot.kill()
                     else:
                         await answered(all_but=0)
-    counts = replies()
+    counts, said = replies(), [each.text for chat in telegram.chats.values() for each in chat]
+    print(f"Apologies: {sum('went wrong' in text or 'too heavy' in text for text in said)}.")
     print(
         f"{total:,} updates, 2 kills, faults {dict(faults)}, {len(telegram.violations)} invalid calls"
     )

@@ -18,7 +18,7 @@ from tests.support.people import AT, Person
 from tests.support.rounds import join
 from tests.support.running import running
 
-VIEWS = ("card", "details", "report", "steps", "chart", "disagreements", "export")
+VIEWS = ("card", "details", "report", "chart", "word", "disagreements", "export")
 WORDS = ["include", "exclude", "maybe"]
 
 
@@ -94,9 +94,10 @@ async def rating_round(items):
         ):
             members = [Person(telegram, n, group=-1) for n in range(1, 41)]
             file = "items.txt", "\n".join(f"Answer {n}" for n in range(items)).encode()
-            announcement = await members[0].say(f"/round{AT} {', '.join(WORDS)}", file=file)
+            preview = await members[0].say(f"/round{AT} {', '.join(WORDS)}", file=file)
+            announcement = await members[0].tap(preview, "Start")
             screens = [await join(member, announcement) for member in members]
-            held = await app.store.rounds.latest_open(1)
+            [held] = await app.store.rounds.open_to(1)
             for item, row in enumerate(study(items - 2, 40, range(3))):
                 await asyncio.gather(
                     *(app.store.rounds.rate(held.id, n, item, c) for n, c in enumerate(row, 1))

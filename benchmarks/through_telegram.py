@@ -1,15 +1,18 @@
 """The bot against the baseline, each in its own process, through the fake Bot API."""
 
 import asyncio
-import re
 import tempfile
 from contextlib import AsyncExitStack
+from functools import partial
 from itertools import count
 from pathlib import Path
+from statistics import median
 from time import perf_counter
 
-from benchmarks.library import WORDS, panel
-from benchmarks.timing import print_row
+import psutil
+
+from benchmarks.shapes import SHAPES
+from benchmarks.timing import print_row, shown
 from tests.support.fake_telegram import FakeTelegram
 from tests.support.people import Person
 from tests.support.running import megabytes, process
@@ -17,22 +20,27 @@ from tests.support.running import megabytes, process
 USERS = count(1)
 
 
-def large_file():
-    rows = WORDS[panel(850_000, 2, k=3)].tolist()
-    lines = (f"R{n:06},{first},{second}\n" for n, (first, second) in enumerate(rows))
-    return "screening.csv", ("id,reviewer 1,reviewer 2\n" + "".join(lines)).encode()
-
-
-def children(pid):
-    listed = Path(f"/proc/{pid}/task").glob("*/children")
-    return [int(child) for path in listed for child in path.read_text().split()]
-
-
 async def timed(telegram, text=None, **more):
-    """The seconds until the reply, and the kappa in it."""
+    """The seconds until the first reply, and its text."""
     started = perf_counter()
-    said = await Person(telegram, next(USERS)).say(text, **more)
-    return said.at - started, re.search(r"κ = \S+", said.text)[0]
+    person = Person(telegram, next(USERS))
+    person.post(text, **more)
+    await telegram.until(lambda: person.heard, 120)
+    return person.heard[0].at - started, [person.heard[0].text]
+
+
+async def tap(telegram, file):
+    person = Person(telegram, next(USERS))
+    card = await person.say(file=file)
+    await asyncio.sleep(0.5)
+    started = perf_counter()
+    return (await person.tap(card, "Details")).at - started
+
+
+def agree(theirs, ours):
+    """Our card shows the peer's value, to two decimals or to four."""
+    value = float(theirs.removeprefix("κ = "))
+    return f"{value:.4f}" in ours or f"{value:.2f}" in ours
 
 
 async def file_and_bystanders(telegram, file):
@@ -50,13 +58,14 @@ async def burst(telegram):
     await asyncio.sleep(1.1)
     replies = await asyncio.gather(*(timed(telegram, f"{n + 20} 10 5 45") for n in range(28)))
     telegram.latency = 0
-    return max(time for time, _ in replies), [value for _, value in replies]
+    return max(time for time, _ in replies), [text for _, [text] in replies]
 
 
 async def compare():
-    file = large_file()
+    files = {work: (f"{make.__name__}.csv", make()) for work, make in SHAPES.items()}
+    file = next(iter(files.values()))
     trials = [
-        ("20 MB CSV of 850,000 rows, update to card", 5, lambda t: timed(t, file=file)),
+        *((work, 3, partial(timed, file=own)) for work, own in files.items()),
         (
             "Slowest typed reply while that file is handled",
             3,
@@ -77,17 +86,23 @@ async def compare():
         for server in servers:
             await timed(server, "40 10 5 45")
         await asyncio.sleep(6)
-        idle = megabytes(ours.pid)
+        family = [bot := psutil.Process(ours.pid), *bot.children(recursive=True)]
+        idle = sum(each.memory_full_info().pss for each in family) >> 20
         for work, rounds, trial in trials:
             times = [[], []]
             for _ in range(rounds):
                 answers = []
                 for server, taken in zip(servers, times, strict=True):
-                    await asyncio.sleep(0.05)
+                    await asyncio.sleep(0.05 if rounds > 5 else 2)  # A workbook may follow a card.
                     time, answer = await trial(server)
                     taken.append(time)
                     answers.append(answer)
-                assert answers[0] == answers[1], answers
+                assert all(map(agree, *answers)), answers
             print_row(work, "baseline bot", *times)
-        peak = max(megabytes(pid, "VmHWM") for pid in children(ours.pid))
-    return f"Memory: {idle} MB for the idle main process, {peak} MB at a worker's peak."
+        tapped = median([await tap(servers[1], file) for _ in range(3)])
+        workers = psutil.Process(ours.pid).children(recursive=True)
+        peak = max(megabytes(worker.pid, "VmHWM") for worker in workers)
+    return (
+        f"A tap on the 20 MB file's card: {shown(tapped)}.\n"
+        f"Memory: {idle} MB for the idle bot with its workers, {peak} MB at a worker's peak."
+    )

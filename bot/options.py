@@ -3,7 +3,7 @@
 import json
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, fields, replace
 from typing import Any
@@ -209,7 +209,8 @@ def combined(words: Mapping[str, str], changes: Mapping[str, str]) -> dict[str, 
     result = {name: value for name, value in words.items() if name not in replaced}
     for name, value in changes.items():
         if name in _CUMULATIVE and name in result:
-            value = ";".join((*_parts(name, result[name]), *_parts(name, value))) + ";"
+            earlier, later = _parts(name, result[name]), _parts(name, value)
+            value = ";".join((*_still_standing(earlier, later), *later)) + ";"
         elif name == "level" and ":" in value and name in result:
             value = ";".join((*_parts(name, result[name]), *_parts(name, value)))
         result[name] = value
@@ -221,6 +222,12 @@ def combined(words: Mapping[str, str], changes: Mapping[str, str]) -> dict[str, 
             ]
             result |= {opposite: ";".join(rest) + ";"} if rest else {}
     return result
+
+
+def _still_standing(earlier: Sequence[str], later: Sequence[str]) -> list[str]:
+    """A label merged anew leaves the category that it was merged into before."""
+    moved = {rule.partition(">")[0].casefold() for rule in later if ">" in rule and rule[0] != "#"}
+    return [rule for rule in earlier if rule.partition(">")[0].casefold() not in moved]
 
 
 def updated(words: Mapping[str, str], changes: Mapping[str, str]) -> dict[str, str]:

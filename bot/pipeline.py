@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import PurePath
 from typing import Any
 
-from bot import figures
+from bot import figures, recent
 from bot.analysis import Findings, Report, findings_of
 from bot.comparing import contrasts_between
 from bot.i18n import Voice, voice
@@ -38,6 +38,8 @@ _LIGHT_TEXT = re.compile(r"(?:[\W\d]|[^\W\d]\w{0,4}\s*[=:]){0,120}+")
 _LIGHT_OPTIONS = {"categories", "totals", "total"}
 _LIGHT_VIEWS = ("card", "steps", "report")
 _MOST_LIGHT_CATEGORIES = 5
+_PICKING_ITEMS = ("by", "cluster", "item", "rows", "reading")
+_LEAVING_THE_DATA = {"view", "confidence", "scale", "coefficient", "weights"}
 _MENDED_IN_THE_EDITOR = (Cause.NO_RATERS, Cause.NO_COMMON_IDS)
 
 
@@ -56,6 +58,7 @@ class Job:
     wish: str = ""  # a caption's or a follow-up's words, beside its options
     is_follow_up: bool = False
     against: "Job | None" = None  # for /compare: the first of the two
+    file_ids: Sequence[str] = ()  # under which its study may be kept for the next tap
     file_count: int = 0  # of a job that is compared against; its files come first
 
 
@@ -108,7 +111,7 @@ def _words_around(job: Job) -> str:
     return ""
 
 
-def _answer(job: Job, files: Sequence[LocalFile]) -> Outcome:
+def _answer(job: Job, files: Sequence[LocalFile], already_read: Attempt | None = None) -> Outcome:
     t, keys = voice(job.preferences.language), Keys(job.recipe_id, job.next_id, job.part)
     name, attempt = job.view.partition(":")[0], Attempt()
     try:
@@ -119,21 +122,30 @@ def _answer(job: Job, files: Sequence[LocalFile]) -> Outcome:
                 Cause.BAD_OPTION, name="view", value=options.view, example=f"view={listed}"
             )
         job = replace(job, preferences=job.preferences.amended(options.confidence, options.scale))
-        attempt = _read(job, files[job.against.file_count if job.against else 0 :], options)
+        own_files = files[job.against.file_count if job.against else 0 :]
+        attempt, findings = recent.recall(job.file_ids, job.options, job.preferences) or (
+            already_read or _read(job, own_files, options),
+            None,
+        )
         if name not in editor.VIEWS:
-            findings = findings_of(attempt.settled(), options, job.preferences)
+            findings = findings or findings_of(attempt.settled(), options, job.preferences)
             if job.against:
                 return _compared(job, job.against, files, findings, options.items)
             options.refuse("items")
-            return _shown(
-                job, VIEWS.get(name, VIEWS["card"]), findings, attempt.draft, keys, bool(files)
+            view = VIEWS.get(name, VIEWS["card"])
+            shown = _shown(job, view, findings, attempt.draft, keys, bool(files))
+            recent.keep(
+                job.file_ids, shown.options or job.options, job.preferences, (attempt, findings)
             )
+            return shown
     except Problem as refusal:
         attempt = replace(attempt, problem=refusal)
         if returned := refusal.values.get("returned"):
             return _settled_by_sheet(returned, t, keys)
     if name in editor.VIEWS or attempt.problem is None:
         keys.part = None
+        if job.round and job.round.round.is_discreet:  # A column's page would show its cells.
+            attempt = replace(attempt, draft=None)
         return Outcome("question", [editor.edit(job.view, attempt, t, keys)], keys.steps)
     return _unsettled(attempt, attempt.problem, t, keys)
 
@@ -146,9 +158,11 @@ def answer_if_light(job: Job) -> Outcome | None:
     if not _LIGHT_TEXT.fullmatch(job.text):
         return None
     with suppress(Problem):
-        data = read_message(job.text, parse_options(job.options)).settled().data
+        attempt = read_message(job.text, parse_options(job.options))
+        data = attempt.settled().data
         if isinstance(data, Study) or len(data.scale.categories) > _MOST_LIGHT_CATEGORIES:
             return None
+        return _answer(job, (), attempt)
     return answer(job)
 
 
@@ -160,30 +174,39 @@ def findings_for(job: Job, files: Sequence[LocalFile]) -> Findings:
 
 def _read(job: Job, files: Sequence[LocalFile], options: Options) -> Attempt:
     if job.round is not None:
-        rated = ratings_of(job.round)
-        if rated.is_wide:
-            return read_columns(
-                rated.header,
-                rated.rows,
-                rated.described,
-                parse_options({**rated.options, **job.options}),
-            )
-        stated = {**rated.options, "reading": rated.spec.encoded(), **job.options}
-        return read_files([ListGrid("", [rated.header, *rated.rows])], parse_options(stated))
+        return _read_round(job.round, job.options)
     if not files:
         return read_message(job.text, options)
+    recent.make_room(files)
     grids = grids_of(files)
     if returned := returned_in(grids, state_words):
         raise problem(Cause.ONLY_DISPUTES, returned=returned)
     return read_files(grids, options)
 
 
+def _read_round(records: Records, chosen: Mapping[str, str]) -> Attempt:
+    """Where a group is not to see who said what, nothing may single out an item."""
+    rated = ratings_of(records)
+    if records.round.is_discreet:
+        parse_options(chosen).refuse(*_PICKING_ITEMS)
+    if rated.is_wide:
+        options = parse_options({**rated.options, **chosen})
+        return read_columns(rated.header, rated.rows, rated.described, options)
+    options = parse_options({**rated.options, "reading": rated.spec.encoded(), **chosen})
+    return read_files([ListGrid("", [rated.header, *rated.rows])], options)
+
+
 def _since_before(job: Job, now: Findings, t: Voice) -> list[Block]:
+    """Only for the ratings as they were given: a merge or a rater left out is no real change."""
     if job.round is None or job.round_before is None or job.round.round.plan.is_paired:
         return []
+    if job.options.keys() - _LEAVING_THE_DATA:
+        return []
+    earlier = job.round_before
+    earlier = replace(earlier, round=earlier.round.worded_as(job.round.round))
     try:
-        before = findings_for(Job(round=job.round_before, preferences=job.preferences), ())
-        are_same = job.round.items == job.round_before.items
+        before = findings_for(replace(job, round=earlier), ())
+        are_same = job.round.items == earlier.items
         found = contrasts_between(before, now, ("", ""), "same" if are_same else "different")
     except Problem:
         return [aside(t("The round before has no question in common with this one."))]

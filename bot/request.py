@@ -30,6 +30,7 @@ class Media:
     kind: str  # photo, video, audio, voice or document
     id: str
     caption: str = ""
+    name: str = ""  # of the file, which a photo lacks
 
 
 @dataclass(frozen=True, slots=True)

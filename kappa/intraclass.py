@@ -108,7 +108,7 @@ def anova(measurements: Any) -> Anova:
     if numbers is None:
         raise DataError("measurements must be finite numbers")
     complete = (data.codes != MISSING).all(axis=1)
-    values, repeats = np.array(numbers)[data.codes[complete]], data.repeats[complete]
+    values, repeats = np.array(numbers)[data.codes[complete]], data.repeats[complete] * 1.0
     n, k = int(repeats.sum()), data.raters
     if n < 2:
         raise DataError("an ICC needs two items that every rater measured")

@@ -24,6 +24,10 @@ _FIGURE = re.compile(
     rf"(?:\b(kappa|κ|k|каппа|p[_ ]?[o0]|p[_ ]?e)\s*(?:[=≈:]|is\b)|(?<![^\W\d])[=≈])\s*({_VALUE})",
     re.IGNORECASE,
 )
+_NAMED = re.compile(
+    r"\b(kappa|κ|k|каппа|p[_ ]?[o0]|p[_ ]?e)\b\s*(?:[=≈:]|is\b|(?=-?[\d.]))", re.IGNORECASE
+)
+_RESULT = re.compile(rf"\s*((?>{_VALUE}))(?! ?[-+*×x·/] ?[\d(.])")  # and not a step towards one
 _FEWEST_PLACES = 2  # in homework, where 0.6 must not pass for 0.56
 _MARKING_WORDS = {"score", "points", "feedback", "total"}  # in the columns that a form adds
 
@@ -47,9 +51,14 @@ def typed_work(text: str) -> Work:
 
 
 def three_figures(text: str) -> dict[str, Answer] | None:
-    """pₒ, pₑ and κ: by name, or in that order."""
+    """pₒ, pₑ and κ: by name, each at the end of its working, or in that order."""
     text = cells.tidy(text)
-    named = {_figure_name(name): value for name, value in _FIGURE.findall(text) if name}
+    _, *parts = _NAMED.split(text)
+    named = {
+        _figure_name(name): found[1]
+        for name, working in zip(parts[::2], parts[1::2], strict=True)
+        if (found := _RESULT.match(re.split("[=≈]", working)[-1]))
+    }
     bare = re.findall(
         r"[^\s;]*[^\s;,]", re.sub(r",(?=\d*\.)", " ", re.sub(r" ?([/%]) ?(?<!% )", r"\1", text))
     )

@@ -5,7 +5,7 @@ import re
 from contextlib import suppress
 from dataclasses import replace
 
-from bot.conversation import calculate, guides, quiz, routes, words
+from bot.conversation import calculate, guides, quiz, round_setup, routes, words
 from bot.conversation.turn import Services, Turn
 from bot.preferences import Preferences, language_of
 from bot.presentation.problems import explain
@@ -130,9 +130,12 @@ async def _on_tap(turn: Turn) -> None:
 
 
 async def _on_message(turn: Turn) -> None:
-    request, dialogue = turn.request, turn.dialogue
+    request = turn.request
     command, rest = split_command(request.text)
     is_new = request.kind is Kind.MESSAGE
+    if is_new and not command and await round_setup.takes(turn, rest):
+        return
+    dialogue = turn.dialogue
     if dialogue and is_new and dialogue.get("after") == request.message_id and not command:
         # This answer was already counted before a restart; only its question may be lost.
         await turn.repeat_question()

@@ -9,6 +9,7 @@ from bot import resolution
 from bot.conversation import jobs
 from bot.conversation.turn import Turn
 from bot.i18n import clip
+from bot.lab.round import Round
 from bot.options import split_options, updated
 from bot.pipeline import Job, Outcome
 from bot.presentation import values
@@ -19,6 +20,8 @@ from bot.reading.prose.wishes import could_be_a_wish
 from bot.reply import Reply, aside, example, text
 from bot.request import FileRef, Kind, Quoted
 from bot.store.records import Recipe, StoreError, new_id
+
+_EDITED_WITHIN = 50  # cards
 
 
 async def on_data(turn: Turn, words: str) -> None:
@@ -109,8 +112,10 @@ def _view_of(recipe: Recipe) -> str:
 
 
 async def on_view(turn: Turn, recipe_id: str, view: str, part: str) -> None:
-    if not await turn.was_just_posted():
-        recipe = await jobs.recipe(turn, recipe_id)
+    recipe = await jobs.recipe(turn, recipe_id)
+    if not await turn.was_just_posted() or await _organises(
+        turn, await _discreet_round(turn, recipe)
+    ):
         await present(turn, recipe, view, int(part) if part else None, is_new=False)
 
 
@@ -220,19 +225,30 @@ def _asides(turn: Turn, outcome: Outcome, is_follow_up: bool) -> list[str]:
 
 async def _discreetly(turn: Turn, recipe: Recipe, replies: Sequence[Reply]) -> Sequence[Reply]:
     """A round's spreadsheets say who answered what. A group gets them only if it was told so."""
-    round_id = recipe.round_id if turn.request.is_group else None
-    of = await turn.store.rounds.find(round_id) if round_id else None
-    if of is None or of.plan.shares_names:
+    if (of := await _discreet_round(turn, recipe)) is None:
         return replies
     notice = turn.t("Who answered what is in the organiser's file, and is not sent to the group.")
     shown = []
     for reply in replies:
         if reply.attachment and reply.attachment.has_ratings:
-            if turn.request.user_id == of.organiser_id:
-                await turn.send_privately(of.organiser_id, reply, f"f{of.id}")
+            if await _organises(turn, of):
+                await turn.send_privately(turn.request.user_id, reply, f"f{of.id}")
             reply = replace(reply, blocks=[*reply.blocks, text(notice)], attachment=None)
         shown.append(reply)
     return shown
+
+
+async def _discreet_round(turn: Turn, recipe: Recipe) -> Round | None:
+    round_id = recipe.round_id if turn.request.is_group else None
+    of = await turn.store.rounds.find(round_id) if round_id else None
+    return None if of is None or of.plan.shares_names else of
+
+
+async def _organises(turn: Turn, of: Round | None) -> bool:
+    """An anonymous admin's round is any admin's."""
+    if of is None or of.organiser_id == turn.request.user_id:
+        return of is not None
+    return of.organiser_id == of.chat_id and await turn.admin_code(of.chat_id) is None
 
 
 async def _settle_by_sheet(turn: Turn, sheet: FileRef) -> None:
@@ -262,12 +278,15 @@ async def quoted_recipe(turn: Turn) -> Recipe | None:
 
 
 async def _last_recipe(turn: Turn) -> Recipe | None:
-    """In private, a change needs no reply gesture."""
+    """In private, a change needs no reply gesture. An edited one starts where it did before."""
     request = turn.request
+    is_edit = request.kind is Kind.EDIT
     if not request.is_group:
         with suppress(StoreError):
-            for card in await turn.store.chats.latest_cards(request.chat_id, request.user_id, 1):
-                return await turn.store.chats.recipe(card.recipe_id or "", request.chat_id)
+            who = request.chat_id, request.user_id
+            for card in await turn.store.chats.latest_cards(*who, _EDITED_WITHIN if is_edit else 1):
+                if not is_edit or card.message_id < request.message_id:
+                    return await turn.store.chats.recipe(card.recipe_id or "", request.chat_id)
     return None
 
 

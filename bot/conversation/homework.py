@@ -25,6 +25,8 @@ _FORM = "0.85 0.50 0.70"
 
 async def on_homework(turn: Turn, words: str) -> None:
     request, t = turn.request, turn.t
+    if not await turn.may_answer_card():
+        return
     setting = setting_in(words, quiz.local_words(t), Cause.BAD_HOMEWORK)
     setting = replace(setting, attempts=setting.attempts or setting.questions, questions=0)
     if (
@@ -42,10 +44,8 @@ async def on_homework(turn: Turn, words: str) -> None:
         buttons = [Button(str(n), action(SET, f"{setting.level} {n}")) for n in (1, 2, 3, 5)]
         await turn.show(Reply([text(about)], [buttons]))
         return
-    source = request.message_id if request.kind is Kind.MESSAGE else 0
-    new = Lesson(
-        new_id(), request.chat_id, request.thread_id, source, request.user_id, t.language, setting
-    )
+    where = request.chat_id, request.thread_id, request.message_id
+    new = Lesson(new_id(), *where, request.user_id, t.language, setting)
     await turn.show(_announcement(turn, await turn.store.lessons.create(new)))
 
 

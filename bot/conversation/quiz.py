@@ -60,6 +60,10 @@ async def on_quiz(turn: Turn, words: str) -> None:
 async def on_series(turn: Turn, answers: str) -> None:
     """Set a quiz up by buttons, which carry the answers so far."""
     t, given = turn.t, answers.split()
+    if not given:
+        await turn.acknowledge()
+    elif not await turn.may_answer_card():
+        return
     asked: list[tuple[str, dict[str, str]]] = [
         (t("How many questions?"), {str(n): str(n) for n in (3, 5, 8, 10)}),
         (t("Which kind?"), {mix: t(_WORDS[mix]) for mix in MIXES}),
@@ -137,7 +141,8 @@ async def _find(turn: Turn, question_id: str) -> tuple[Lesson, Asked]:
 
 async def _begin(turn: Turn, setting: Setting, tables: Sequence[str]) -> None:
     request, lessons = turn.request, turn.store.lessons  # A quiz that cannot be kept is not posed.
-    source = request.message_id if request.kind is Kind.MESSAGE else 0
+    is_again = request.kind is Kind.TAP and request.text.startswith(f"{AGAIN}|")
+    source = 0 if is_again else request.message_id  # One message starts one quiz.
     new = Lesson(
         new_id(),
         request.chat_id,

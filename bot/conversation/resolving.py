@@ -54,7 +54,8 @@ class Walk:
 async def on_resolve(turn: Turn, recipe_id: str) -> None:
     request, recipe = turn.request, await jobs.recipe(turn, recipe_id)
     of = await turn.store.rounds.find(recipe.round_id) if recipe.round_id else None
-    if not await turn.is_in_charge(of.organiser_id if of else recipe.user_id, request.chat_id):
+    owner = of.organiser_id if of else recipe.user_id
+    if not await turn.is_in_charge(owner, request.chat_id):
         return
     await turn.acknowledge()
     disputes = await _disputes(turn, recipe)
@@ -62,7 +63,7 @@ async def on_resolve(turn: Turn, recipe_id: str) -> None:
         recipe.id,
         request.chat_id,
         request.thread_id,
-        request.user_id,
+        owner if owner > 0 else request.user_id,  # An anonymous admin has no private chat.
         turn.t.language,
         disputes.digest,
     )
@@ -369,7 +370,7 @@ async def _finish(walk: Walk, _: object = None) -> None:
     if turn.request.kind is Kind.TAP or walk.is_blind:
         await turn.step(Reply([text(done)], [undo]))
     home = Place(record.chat_id, record.thread_id)
-    if walk.round is None or walk.round.is_by_link or walk.round.plan.shares_names:
+    if walk.round is None or not walk.round.is_discreet:
         await turn.channel.send(home if walk.is_blind else turn.place, reply)
         return
     is_sent = await turn.channel.send(Place(record.organiser_id), reply)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from bot.conversation import rating, round_plan, rounds
@@ -16,7 +17,7 @@ from bot.problems import Cause, problem
 from bot.reading.item_list import listed_items
 from bot.reply import Button, Reply, action, example, text
 from bot.request import Kind
-from bot.store.records import new_id
+from bot.store.records import StoreError, new_id
 
 SET_UP, NEW = "rs", "newround"
 _LONGEST_ITEM = 3000
@@ -48,12 +49,27 @@ async def on_answer(turn: Turn, words: str) -> None:
         return
     draft = await _draft(turn, state["draft"])
     if state.get("is_codebook"):
-        questions, lines = codebook.parse_codebook(words)
+        questions, lines = codebook.parse_codebook(words, has_items=False)
         draft = replace(draft, questions=questions, plan=round_plan.checked(draft.plan, questions))
         await turn.store.rounds.change(draft.id, questions=questions)
         await _add(turn, draft, lines)
     else:
         await _add(turn, draft, words.splitlines(), state.get("is_replacing", False))
+
+
+async def takes(turn: Turn, words: str) -> bool:
+    """A reply to a preview adds items, whenever it comes. Other text beside a preview does not."""
+    request, state = turn.request, turn.dialogue or {}
+    if request.quoted and request.quoted.is_ours:
+        with suppress(StoreError):
+            if draft := await turn.store.rounds.draft(request.chat_id, request.quoted.message_id):
+                if await turn.is_in_charge(draft.organiser_id, draft.chat_id):
+                    await _add(turn, draft, words.splitlines())
+                return True
+    is_question = "asked" in state or request.media or request.files
+    if state.get("name") == "round" and not is_question:
+        turn.dialogue = None
+    return False
 
 
 async def on_next(turn: Turn, round_id: str) -> None:
@@ -134,7 +150,10 @@ async def _items(turn: Turn, lines: Sequence[str]) -> list[Item]:
             "" if re.match(r"/\w", each.caption) else each.caption for each in request.media
         ]
         pairs = zip(captions, request.media, strict=True)
-        items = [Item("", [("text", words)], replace(media, caption="")) for words, media in pairs]
+        items = [
+            Item(media.name, [("text", words)], replace(media, caption="", name=""))
+            for words, media in pairs
+        ]
     elif turn.files:
         items = [
             Item(name, fields)

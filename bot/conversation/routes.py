@@ -116,6 +116,8 @@ BUTTONS: dict[str, tuple[Callable[..., Awaitable[None]], tuple[str, ...]]] = {
 ANSWER_THEIR_TAPS = (
     settings.SETTING,
     quiz.CLOSE,
+    quiz.SERIES,
+    homework.SET,
     homework.CLOSE,
     scores.SCORES,
     rounds.JOIN,

@@ -287,21 +287,32 @@ class Turn:
             await self.store.chats.set_dialogue(self.request.chat_id, self.request.user_id, state)
         self.dialogue = state
 
+    async def admin_code(self, chat_id: int) -> str | None:
+        """None for a group's admin; for anyone else, the code by which one would prove it."""
+        user_id = self.request.user_id
+        if user_id == chat_id or await self.channel.is_admin(chat_id, user_id):
+            return None
+        return await self.store.admins.challenge(chat_id, user_id)
+
     async def is_admin(self, chat_id: int, refusal: str) -> bool:
         """Anyone else gets `refusal`, and after a tap also the way to prove it anonymously."""
-        request = self.request
-        if request.user_id == chat_id or (
-            chat_id < 0 and await self.channel.is_admin(chat_id, request.user_id)
-        ):
+        if self.request.user_id == chat_id:
             return True
         if chat_id < 0:
-            code = await self.store.admins.challenge(chat_id, request.user_id)
-            if code is None:
+            if (code := await self.admin_code(chat_id)) is None:
                 return True
             proof = f"/admin@{self.channel.username} {code}"
             refusal += " " + self.t("Anonymous admin? Send {command} in the group.", command=proof)
         await self.notify(refusal)
         return False
+
+    async def may_answer_card(self) -> bool:
+        """For a set-up by buttons, which is for whoever began it."""
+        card = await self.earlier_card() if self.request.kind is Kind.TAP else None
+        if card and not await self.is_in_charge(card.user_id, card.chat_id):
+            return False
+        await self.acknowledge()
+        return True
 
     async def is_in_charge(self, starter_id: int, chat_id: int) -> bool:
         """Anyone else is told why nothing happens."""

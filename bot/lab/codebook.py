@@ -14,6 +14,7 @@ _LEVEL = re.compile(r"\blevel ?= ?(ordinal|nominal)\b", re.IGNORECASE)
 _ORDER = re.compile(r"\b(order|categories) ?= ?[\"“«]?([^\"”»]*)[\"”»]?", re.IGNORECASE)
 _DEFINITION = re.compile(r"[-•*]? ?(.{1,60}?) ?(?::| = | [-–—] )\s*(\S.*)")
 _ASKED = re.compile(r"(.+?(?:\?|:(?= )))\s*(.*)")
+_BEFORE_BARE_WORDS = re.compile(r"[^,;<]+ \w+\?(?: \w+){2,}")  # Is it relevant? yes no
 _MOST_WORDS = 4  # in a category that follows a colon; a longer phrase is part of a definition
 
 
@@ -35,15 +36,17 @@ def category_list(line: str) -> list[str]:
     return names if len(set(map(cells.key, names))) == len(names) else []
 
 
-def parse_codebook(text: str) -> tuple[list[Question], list[str]]:
+def parse_codebook(text: str, has_items: bool = True) -> tuple[list[Question], list[str]]:
     """The questions at the start of a text, and the lines after them.
 
-    Only after a question with a wording of its own can another follow, since items may ask too.
+    Where items follow, which may ask too, only a question with a wording can have another after it.
     """
     lines = [line.strip() for line in text.strip().splitlines()]
     questions = [_question(lines)]
-    while questions[0].text and _starts_a_question(lines):
+    while (questions[0].text or not has_items) and _starts_a_question(lines):
         questions.append(_question(lines))
+    if any(lines) and not has_items:
+        raise problem(Cause.BAD_ROUND)
     if len(questions) > MAX_ROUND_QUESTIONS or not all(map(_fits, questions)):
         raise problem(Cause.BAD_ROUND)
     if len({cells.key(question.text) for question in questions}) < len(questions):
@@ -75,7 +78,8 @@ def _question(lines: list[str]) -> Question:
         wording = lines.pop(0).removesuffix(":")
         inner = _question(lines)
         return replace(inner, text=wording, is_ordered=inner.is_ordered or is_ordinal)
-    if lines and _asks_on_one_line(lines) and (asked := _ASKED.fullmatch(lines[0])):
+    is_asked = bool(lines) and (_asks_on_one_line(lines) or _BEFORE_BARE_WORDS.fullmatch(lines[0]))
+    if is_asked and (asked := _ASKED.fullmatch(lines[0])):
         wording, lines[0] = asked[1].removesuffix(":"), asked[2]
     if len(lines) > 1 and all(map(_DEFINITION.fullmatch, lines[:2])) and not wording:
         return _from_definitions(lines, is_ordinal)

@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 from bot.lab.codebook import Question
@@ -44,6 +44,24 @@ class Round:
     @property
     def is_by_link(self) -> bool:
         return self.chat_id > 0
+
+    @property
+    def is_discreet(self) -> bool:
+        """Whether its group must not learn who said what."""
+        return not (self.is_by_link or self.plan.shares_names)
+
+    def worded_as(self, later: "Round") -> "Round":
+        """With the later wording of each question that kept its place and its categories."""
+        if len(self.questions) != len(later.questions):
+            return self
+        kept = {q.text for q in self.questions} & {q.text for q in later.questions}
+        questions = [
+            replace(own, text=new.text)
+            if not kept & {own.text, new.text} and set(own.categories) == set(new.categories)
+            else own
+            for own, new in zip(self.questions, later.questions, strict=True)
+        ]
+        return replace(self, questions=questions)
 
     def items_of(self, seat: int) -> Sequence[int]:
         if not self.plan.each:

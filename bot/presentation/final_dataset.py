@@ -86,7 +86,7 @@ def from_returned(returned: Returned, table: ItemTable | None, agreement: str, t
     settled: dict[int, tuple[str, Way]] = {}
     for row, consensus in returned.filled():
         at = row_of.get(tuple(map(cells.text_key, row[:described])))
-        if at is None:
+        if at is None or not _has_the_ratings(row, table, at):
             raise problem(Cause.STRAY_DISPUTE, name=" · ".join(row[:described]))
         if cells.key(consensus) != cells.key(table.agreed[at]):
             settled[at] = known.get(cells.key(consensus), consensus), Way.PERSON
@@ -100,6 +100,12 @@ def from_returned(returned: Returned, table: ItemTable | None, agreement: str, t
         t("No rater used these labels, so check their spelling: {names}.", names=new) if new else ""
     )
     return Reply([*reply.blocks, aside(warning)], attachment=reply.attachment)
+
+
+def _has_the_ratings(row: Sequence[str], table: ItemTable, at: int) -> bool:
+    """Ids such as 1, 2, 3 are the same in any two studies."""
+    given = Counter(cells.key(column[at]) for _, column in table.ratings if column[at])
+    return given <= Counter(map(cells.key, row[len(table.about) :]))
 
 
 def _own_table(returned: Returned) -> ItemTable:

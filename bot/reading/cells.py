@@ -14,6 +14,7 @@ MISSING_MARKS = frozenset({
 })  # fmt: skip
 GROUPED = re.compile(r"[1-9]\d{0,2}(?:([,.'’_ ])\d{3})(?:\1\d{3})*")
 _NUMBER = re.compile(r"[+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[+-]\d{1,3})?")
+_PLAIN_DECIMAL = re.compile(r"-?[1-9][0-9]{0,6}\.[0-9]{0,7}[1-9]")  # It is its own key.
 _GROUPED_DECIMAL = re.compile(r"([+-]?\d{1,3}(?:([,.' ])\d{3})+)(?!\2)[.,](\d+)")
 _DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}\b|\d{1,2}:\d\d\b|\d{1,2}[ -]\w{3,9}[ -]\d{4}")
 _INVISIBLE = "\u200b\u200c\u200d\u2060\ufeff\u00ad\ufe0f"
@@ -38,6 +39,8 @@ def text_key(text: str) -> str:
 
 def key(text: str) -> str:
     """Equal for two spellings of one category, 1 and 1,0 among them."""
+    if _PLAIN_DECIMAL.fullmatch(text):
+        return text
     folded = text_key(text)
     if folded.isalnum():
         return folded

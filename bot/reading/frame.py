@@ -16,6 +16,7 @@ from bot.reading.grid import Cells, Grid, Row
 from bot.reading.spec import Source
 from kappa.arrays import Ints
 
+_LONG_SERIES = 5
 _WHOLE_SAMPLE = 3000
 _SAMPLED_CELLS = 800_000
 _SAMPLED_ENDS = 100
@@ -141,6 +142,12 @@ class Frame:
 
     def _added(self, index: int, name: str, load: Callable[[], Cells]) -> Column:
         return Column(index, name, False, partial(self._sampled, -1), load)
+
+    @cached_property
+    def in_long_series(self) -> set[Column]:
+        """Such as Coder 1 to Coder 5. These hold ratings, and name neither raters nor items."""
+        stems = Counter(column.stem for column in self.columns if column.stem)
+        return {column for column in self.columns if stems[column.stem or ""] >= _LONG_SERIES}
 
     def _sampled(self, index: int) -> tuple[Ints, Vocabulary]:
         codes, vocabulary = self._sample

@@ -47,9 +47,11 @@ _OCCASION_INITIALS = ("t", "time", "s", "day", "week")  # as in T1
 _NAMING_WORDS = frozenset(
     "id ids name code number no nr num initials email nombre nome nom имя фио codigo".split()
 )
+_remembered = lru_cache(maxsize=4096)  # Every layout asks about every header.
 _LONGEST_NAME = 4  # In words; a longer header is a question or a sentence.
 
 
+@_remembered
 def plain(text: str) -> str:
     """Lower case, without accents."""
     letters = unicodedata.normalize("NFD", text.casefold())
@@ -66,7 +68,12 @@ def spans(name: str) -> list[tuple[int, int]]:
 
 
 def words(name: str) -> list[str]:
-    return [plain(name[start:end]) for start, end in spans(name[:200])]
+    return list(_words(name[:200]))
+
+
+@_remembered
+def _words(name: str) -> tuple[str, ...]:
+    return tuple(plain(name[start:end]) for start, end in spans(name))
 
 
 @lru_cache(maxsize=1)
@@ -79,6 +86,7 @@ def _index() -> dict[str, Hint]:
     return index
 
 
+@_remembered
 def hints(name: str) -> Hint:
     found, tokens, index = Hint.NONE, words(name), _index()
     if "yes" in tokens:  # Then No is an answer, and not a number.
@@ -103,6 +111,7 @@ def hints(name: str) -> Hint:
     return found
 
 
+@_remembered
 def stem(name: str) -> str | None:
     """What Coder 1 and Coder B have in common; None for a name that is in no series."""
     tokens = words(name)
@@ -132,6 +141,7 @@ def split_occasion(name: str) -> tuple[str, str]:
     return name, ""
 
 
+@_remembered
 def is_about_people(name: str) -> bool:
     """Whether a column so named says who rated: Coder or worker_id, but not rater_age."""
     own = name.rpartition(".")[2] if "." in name.strip(".") and len(words(name)) > 3 else name

@@ -12,6 +12,7 @@ from bot.reading.headers import Hint
 
 Fields = list[tuple[str, str]]
 _LONGEST_ID = 40
+_ID_WORDS = {"id", "uid", "uuid", "key", "ид"}
 
 
 def listed_items(_: None, files: Sequence[LocalFile]) -> list[tuple[str, Fields]]:
@@ -29,7 +30,10 @@ def _items(rows: Sequence[Row]) -> list[tuple[str, Fields]]:
     )
     first = columns[0]
     is_short = all(len(name) <= _LONGEST_ID and len(name.split()) <= 2 for name in first)
-    has_ids = bool(columns[1:]) and is_short and len(set(first) - {""}) == len(first)
+    is_id = bool(_ID_WORDS & set(headers.words(headings[0]))) or all(
+        any(map(str.isdecimal, name)) for name in first
+    )
+    has_ids = bool(columns[1:]) and is_short and is_id and len(set(first) - {""}) == len(first)
     shown = [
         (heading, column) for heading, column in zip(headings, columns, strict=True) if any(column)
     ][has_ids:]
@@ -63,5 +67,7 @@ def _rows(file: LocalFile) -> list[Row]:
 
 def _is_header(row: Row) -> bool:
     names = [name for name in row if name.strip()]
-    are_short = all(len(headers.words(name)) <= 2 and headers.stem(name) is None for name in names)
-    return are_short and any(headers.hints(name) & Hint.ITEM for name in names)
+    are_short = [len(headers.words(name)) <= 2 and headers.stem(name) is None for name in names]
+    if names[1:] and are_short[0] and _ID_WORDS & set(headers.words(names[0])):
+        return True  # A survey's other headings are whole questions.
+    return all(are_short) and any(headers.hints(name) & Hint.ITEM for name in names)

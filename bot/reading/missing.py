@@ -63,7 +63,8 @@ def verdicts(codes: Ints, item: Ints, spellings: Spellings, options: Options) ->
             Verdict.LIKELY_MISSING if is_stray and options.level != "nominal" else Verdict.CATEGORY
         )
 
-    found = {at: judged(at, key) for at, key in keys.items() if at not in kept}
+    plain = values.keys() - set(_SENTINELS)
+    found = {at: judged(at, key) for at, key in keys.items() if at not in kept and key not in plain}
     found |= dict.fromkeys(given & set(used), Verdict.MISSING)
     return {at: verdict for at, verdict in found.items() if verdict is not Verdict.CATEGORY}
 

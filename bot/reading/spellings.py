@@ -57,8 +57,8 @@ def spellings_of(variables: Sequence[Cells], options: Options) -> Spellings:
 def _uses(labels: Cells) -> dict[str, int]:
     """The commonest first."""
     counts = np.bincount(labels.codes, minlength=len(labels.texts)).tolist()
-    used = sorted((-count, text) for text, count in zip(labels.texts, counts, strict=True) if count)
-    return {text: -count for count, text in used}
+    uses = {text: count for text, count in zip(labels.texts, counts, strict=True) if count}
+    return {text: uses[text] for text in sorted(sorted(uses), key=uses.__getitem__, reverse=True)}
 
 
 def _keyed(texts: Sequence[str], options: Options) -> dict[str, str]:

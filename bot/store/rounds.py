@@ -41,6 +41,13 @@ class Rounds(Repository):
         return _round(row) if row else None
 
     @transaction
+    def draft(self, db: Connection, chat_id: int, message_id: int) -> Round | None:
+        """The one whose preview is that message."""
+        query = select(*_ROUND).filter_by(chat_id=chat_id, message_id=message_id, is_started=False)
+        row = db.execute(query).first()
+        return _round(row) if row else None
+
+    @transaction
     def open_to(self, db: Connection, user_id: int) -> list[Round]:
         """Those that this user can rate in, the newest first."""
         query = select(*_ROUND).join(members).where(members.c.user_id == user_id)

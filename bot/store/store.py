@@ -47,6 +47,13 @@ class Store(Repository):
         db.execute(delete(tables.settings).filter_by(chat_id=user_id))
         copies = select(tables.senders.c.recipe_id).filter_by(user_id=user_id)
         db.execute(delete(tables.recipes).where(tables.recipes.c.id.in_(copies)))
+        # A card of a round that they rated in may name them in its options.
+        rated = select(tables.ratings.c.round_id).filter_by(user_id=user_id)
+        chats = select(tables.rounds.c.chat_id).where(tables.rounds.c.id.in_(rated))
+        of_round = tables.recipes.c.body["round_id"].as_string().in_(rated)
+        db.execute(delete(tables.recipes).where(tables.recipes.c.chat_id.in_(chats), of_round))
+        # What they decided is part of someone else's dataset, and stays without their id.
+        db.execute(update(tables.decisions).filter_by(user_id=user_id).values(user_id=None))
         for table in tables.metadata.sorted_tables:
             for owner in {"user_id", "organiser_id", "teacher_id"} & set(table.c.keys()):
                 db.execute(delete(table).where(table.c[owner] == user_id))

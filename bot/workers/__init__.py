@@ -89,7 +89,8 @@ class Workers:
             uploads = await work.fetch()
             while True:
                 try:
-                    async with self._worker(0 if lane.is_entered else work.size, has_failed) as own:
+                    size = 0 if lane.is_entered else work.size
+                    async with self._worker(size, work.user_id, has_failed) as own:
                         return await self._watched(own, work, uploads, lane)
                 except _TurnedOutSlow:
                     await lane.enter()
@@ -133,7 +134,7 @@ class Workers:
             worker.stop()
 
     @asynccontextmanager
-    async def _worker(self, size: int, must_be_fresh: bool) -> AsyncIterator[Worker]:
+    async def _worker(self, size: int, user_id: int, must_be_fresh: bool) -> AsyncIterator[Worker]:
         place = time.monotonic() + size / _BYTES_PER_SECOND_OF_WAITING
         self._waiting.append(place)
         async with self._freed:
@@ -145,6 +146,7 @@ class Workers:
                 self._waiting.remove(place)
                 self._freed.notify_all()
             self._retire(lambda _: must_be_fresh)
+            self._idle.sort(key=lambda each: user_id in each.owners)  # It may hold their study.
             worker = self._idle.pop() if self._idle else self._new_worker()
             self._busy.add(worker)
         try:

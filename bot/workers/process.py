@@ -1,6 +1,7 @@
 """One worker: a process that runs tasks, and the thread that talks to it."""
 
 import asyncio
+import gc
 import os
 import signal
 import sys
@@ -101,6 +102,7 @@ class Worker:
 def _serve(pipe: Connection) -> None:
     # A native library's last words could quote a user's file.
     os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
+    gc.set_threshold(100_000)  # Reading makes many objects, and hardly any cycles.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if sys.platform != "win32":
         import resource

@@ -145,7 +145,11 @@ def _media(message: Message) -> tuple[Media, ...]:
         "voice": message.voice,
         "document": message.document if is_picture else None,
     }
-    return tuple(Media(kind, file.file_id, _text(message)) for kind, file in kinds.items() if file)
+    return tuple(
+        Media(kind, file.file_id, _text(message), getattr(file, "file_name", None) or "")
+        for kind, file in kinds.items()
+        if file
+    )
 
 
 def _quoted(message: Message | None, me: User) -> Quoted | None:

@@ -2,6 +2,7 @@
 
 import csv
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
 import chardet
@@ -20,7 +21,7 @@ _ENCODINGS = (
 _SEPARATORS = [",", ";", "\t", "|"]
 _OPENING = 1 << 18  # characters from which the width is taken
 _SNIFFED_LINES = 80
-_SNIFFED_CHARACTERS = 40_000
+_SNIFFED_CHARACTERS = 12_000
 
 
 def decoded(content: bytes) -> str:
@@ -42,7 +43,7 @@ def delimited(name: str, text: str, beside: Path) -> Grid:
         raise problem(Cause.EMPTY_FILE)
     if not separator:
         return _unseparated(name, text)
-    width = max(1, *map(len, _split(text[:_OPENING].splitlines(keepends=True), separator)))
+    width = max(1, *map(len, _rows(text[:_OPENING].splitlines(keepends=True), separator)))
     require_size(1, width)
     path = beside.with_suffix(".utf8")
     # DuckDB skips an empty line, which would change the numbers of the rows below it.
@@ -67,16 +68,16 @@ def _unseparated(name: str, text: str) -> Grid:
     """Columns aligned by spaces, as R writes them, or else a single column."""
     require_size(text.count("\n"), 1)
     lines = text.removesuffix("\n").split("\n")
-    words = _split([" ".join(line.split()) for line in lines], " ")
+    words = list(_rows([" ".join(line.split()) for line in lines], " "))
     widths = [len(row) for row in words if row]
     is_aligned = len(set(widths[1:])) == 1 and widths[0] > 1 and widths[1] - widths[0] in (0, 1)
-    rows = words if is_aligned else _split([f"{line}\n" for line in lines], "\t")
+    rows = words if is_aligned else _rows([f"{line}\n" for line in lines], "\t")
     return ListGrid.of(name, [row or [""] for row in rows])
 
 
-def _split(lines: list[str], separator: str) -> list[list[str]]:
+def _rows(lines: list[str], separator: str) -> Iterator[list[str]]:
     csv.field_size_limit(2**31 - 1)
-    return list(csv.reader(lines, delimiter=separator, skipinitialspace=True))
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True)
 
 
 def _reader(path: Path, separator: str, width: int) -> str:

@@ -153,6 +153,7 @@ def _candidates(frame: Frame, given: Given, rater: Column | None) -> list[Column
         repeats = 1 < column.distinct < column.size or _is_merged(column)
         is_name = not column.has_fractions or column.hints & _KEY_WORDS
         is_rating = column in given.ratings or column is rater or column is given.reference
+        is_rating |= column in frame.in_long_series
         is_label = column.hints & (Hint.LABEL | Hint.NOTE) and not column.hints & _KEY_WORDS
         is_label = is_label and (column.is_numeric or rater is frame.sheet)
         return bool(is_full and repeats and is_name and not (is_rating or is_label))

@@ -41,6 +41,7 @@ def _rater_columns(frame: Frame, given: Given) -> list[Column | None]:
         c
         for c in given.free(frame)
         if c not in given.ratings
+        and c not in frame.in_long_series
         and (c.size >= 0.9 * frame.sampled or headers.is_about_people(c.name))
     ]
     repeating = [

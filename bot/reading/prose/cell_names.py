@@ -27,8 +27,8 @@ _PHRASES = {
 _NAMES = {
     tuple(phrase.split()): name for name, own in _PHRASES.items() for phrase in own.split(", ")
 }
-_KINDS = {kind for phrase in _NAMES for kind in phrase}
-CELL_KINDS = _KINDS - {"total", "agreement", "observed", "expected"}
+_KINDS = {kind for phrase in _NAMES for kind in phrase} | {"disagreement"}  # which names none
+CELL_KINDS = _KINDS - {"disagreement", "total", "agreement", "observed", "expected"}
 _ONE_OF_THEM = (("only",), ("only", "yes"), ("yes", "only"))
 _CELLS = {"a", "b", "c", "d"}
 _MARGINS = ({"n", "yes1", "yes2", "a"}, {"n", "yes1", "yes2", "agree"})

@@ -103,7 +103,9 @@ def _continues(text: str, tokens: Sequence[Token], run: Sequence[Token], number:
 def _table(text: str, tokens: Sequence[Token], run: Sequence[Token], is_table: bool) -> Extract:
     start, end = run[0].start, run[-1].end
     outside = [token for token in tokens if not start <= token.start < end]
-    data = re.sub(r"[^\W\d_]+|&", ",", text[start:end])
+    parts = re.split(r"[^\W\d_]+|&", text[start:end])
+    are_lists = all(len(re.findall(r"\d+", part)) > 2 for part in parts)
+    data = (" / " if are_lists else ",").join(part.strip(" ,") for part in parts)
     data = re.sub(r"(?<=\d) ?- ?(?=\d)", " ", data) if _DASHED.fullmatch(data) else data
     rows = number_rows(data)
     if has(outside, *CELL_KINDS - {"no", "yes"}) or _has_header(text, start, rows):

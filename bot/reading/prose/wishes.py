@@ -189,6 +189,11 @@ def _coefficient(tokens: Sequence[Token], names: Names) -> dict[str, str]:
     }
 
 
+def _unweighted(_: Sequence[Token], names: Names) -> dict[str, str]:
+    fitting = (key for key in ("kappa", "fleiss", "alpha_nominal") if key in names.coefficients)
+    return {"coefficient": next(fitting, "kappa")}
+
+
 def _named(option: str, section: str) -> Grant:
     return lambda tokens, _: {option: tokens[0].named(section) or ""}
 
@@ -206,7 +211,7 @@ _WISHES: Sequence[tuple[str, Grant]] = (
     (f"o?{_A_RATER}k?(?:{_A_RATER}|n)+o?", _only),
     ("bC", _listing("by", "columns")),
     ("kR", lambda tokens, _: {"key": tokens[-1].text}),
-    ("u", lambda *_: {"coefficient": "kappa"}),
+    ("u", _unweighted),
     ("g?a?lg?", lambda *_: {"weights": "linear", "coefficient": ""}),
     ("g?a?qg?|g", lambda *_: {"weights": "quadratic", "coefficient": ""}),
     (

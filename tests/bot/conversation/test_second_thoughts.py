@@ -1,0 +1,161 @@
+"""People who edit, tap twice, tap each other's buttons, or send the wrong thing at the wrong time."""
+
+import pytest
+
+from bot.classroom.homework import three_figures
+from bot.lab.codebook import Question, parse_codebook
+from bot.lab.round import Round
+from bot.reading.formats import LocalFile
+from bot.reading.item_list import listed_items
+from tests.support.asking import as_csv, ask, plain_kappa, result, sheets_of, study
+from tests.support.people import AT, Person
+from tests.support.rounds import close, join, rate, start_round
+from tests.support.running import settled
+
+LABELS = ["include", "maybe", "exclude"]
+
+
+def table(rows):
+    return as_csv([["id", "Ana", "Rui"], *([n, *row] for n, row in enumerate(rows, 1))]).encode()
+
+
+@pytest.fixture
+def lab(app, telegram):
+    names = ("Ana", "Rui", "Eva", "Tom")
+    return [Person(telegram, n, group=-100, name=name) for n, name in enumerate(names, 1)]
+
+
+async def rated(announcement, raters, rows, app):
+    for at, member in enumerate(raters):
+        screen = await join(member, announcement)
+        await rate(member.within(None), screen, [row[at] for row in rows], len(rows))
+    return await close(raters[0], announcement, app)
+
+
+async def test_a_sheet_of_disputes_does_not_settle_another_study(ana):
+    card = await ana.say(file=("a.csv", table(study(20, 2, LABELS, seed=1, skill=0.6))))
+    header, *rows = sheets_of((await ana.tap(card, "Disagreements")).file[1])["Disagreements"]
+    filled = "back.csv", as_csv([header, *([*row[:-1], "maybe"] for row in rows)]).encode()
+    await ana.say(file=("b.csv", table(study(20, 2, LABELS, seed=2, skill=0.9))))
+    assert (await ana.say(file=filled)).file is None
+    assert (await ana.say(file=filled, reply_to=card)).file is not None
+
+
+@pytest.mark.parametrize("is_edit", [True, False])
+async def test_a_second_merge_of_a_label_replaces_the_first(ana, is_edit):
+    rows = study(40, 2, LABELS, seed=4)
+    await ana.say(file=("a.csv", table(rows)))
+    message = ana.post("count maybe as include")
+    await ana.after(lambda: None)
+    words = "count maybe as exclude"
+    card = await (ana.edit(message, words) if is_edit else ana.say(words))
+    merged = [[label.replace("maybe", "exclude") for label in row] for row in rows]
+    assert f"{plain_kappa(merged):.2f}" in card.text.partition("κ")[2][:12]
+
+
+async def test_a_group_cannot_single_out_an_item_of_a_round(lab, app):
+    card = await rated(await start_round(lab[0], LABELS, 6), lab[:2], study(6, 2, LABELS), app)
+    answer = await lab[3].say("by=text", reply_to=card)
+    assert "Answer" not in answer.text and not answer.buttons
+    assert "Columns" not in (await lab[3].tap(card, "Change the reading")).buttons
+
+
+async def test_a_follow_up_is_no_change_since_the_round_before(lab, app):
+    rows = study(10, 3, LABELS, seed=5)
+    card = await rated(await start_round(lab[0], LABELS, 10), lab[:3], rows, app)
+    preview = await lab[0].tap(card, "Next round")
+    card = await rated(await lab[0].tap(preview, "Start"), lab[:3], rows, app)
+    assert "Since the round before" in card.text
+    assert "Since the round" not in (await lab[0].say("without Eva", reply_to=card)).text
+
+
+async def test_only_a_reply_to_the_preview_adds_typed_items(ana):
+    preview = await ana.say("/round yes, no\none\ntwo")
+    assert "0.7000" in (await ana.say("40 10 5 45")).text
+    await ana.say("/help")
+    assert "3 items" in (await ana.say("three", reply_to=preview)).text
+
+
+async def test_homework_is_set_once_and_by_whoever_began_it(lab, app):
+    asked = await lab[0].say(f"/homework{AT}")
+    data = asked.buttons["2"]["callback_data"]
+    assert "Only whoever" in (await lab[1].tap_for_answer(asked, "2"))["text"]
+    for _ in range(2):
+        lab[0].press(asked, data=data)
+    await settled(app)
+    assert [each.teacher_id for each in await app.services.store.lessons.all()] == [lab[0].id]
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "po = 47/50 = 0.94, pe = 0.2100 + 0.2934 = 0.5034, k = 0.432/0.497 = 0.87",
+        "po 0.94 pe 0.5034 kappa 0.87",
+    ],
+)
+def test_a_students_figure_is_the_end_of_its_working(answer):
+    given = {name: float(each.value) for name, each in three_figures(answer).items()}
+    assert given == {"po": 0.94, "pe": 0.5034, "kappa": 0.87}
+
+
+def test_unfinished_working_is_no_answer():
+    assert three_figures("po = 0.94 pe = 0.21 + 0.29 kappa = 0.87") is None
+
+
+@pytest.mark.parametrize("word", ["and", "vs"])
+def test_two_lists_on_one_line_are_two_raters(word):
+    first, second = "1 0 1 1 0 0 1 1", "1 0 0 1 0 1 1 1"
+    expected = plain_kappa(list(zip(first.split(), second.split(), strict=True)))
+    found = result(f"kappa of {first} {word} {second}")
+    assert found["stats"]["kappa"] == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "observed disagreement 0.2, expected disagreement 0.5",
+        "desacuerdo observado 0.2, desacuerdo esperado 0.5",
+        "my kappas were 61 72 55 80, is that good?",
+        "raters gave scores 3 4 4 5, what is the agreement?",
+    ],
+)
+def test_numbers_that_are_no_counts_or_agreements_give_no_result(message):
+    assert ask(message).status != "result"
+
+
+async def test_unweighted_suits_a_panel(ana):
+    await ana.say("A: 1 2 3 3 2 1\nB: 1 2 3 2 2 1\nC: 1 3 3 3 2 2")
+    assert "Fleiss" in (await ana.say("unweighted")).text
+
+
+@pytest.mark.parametrize(
+    ("content", "name", "shown"),
+    [
+        ("question,answer\nCapital?,Paris\nRiver?,Seine\n", "", ["Capital?", "Paris"]),
+        (
+            "Participant ID,What did you like about it?\nP1,The labs\nP2,The pace\n",
+            "P1",
+            ["The labs"],
+        ),
+    ],
+)
+def test_raters_see_all_but_an_items_id(tmp_path, content, name, shown):
+    (path := tmp_path / "items.csv").write_text(content)
+    [(found, fields), _] = listed_items(None, [LocalFile(path.name, path)])
+    assert (found, [words for _, words in fields]) == (name, shown)
+
+
+def test_codebooks_as_they_are_typed():
+    [question], _ = parse_codebook("Is this relevant? yes no")
+    assert (question.text, question.categories) == ("Is this relevant?", ["yes", "no"])
+    questions, items = parse_codebook("in, out\nIs it an RCT?\nyes, no", has_items=False)
+    assert (len(questions), items) == (2, [])
+
+
+def test_a_reworded_question_is_still_compared():
+    def asking(*texts):
+        return Round("", 0, None, 0, 0, "en", [Question(["y", "n"], text) for text in texts])
+
+    later = asking("Keep the paper?", "RCT?")
+    assert asking("Keep it?", "RCT?").worded_as(later) == later
+    assert asking("RCT?", "Keep it?").worded_as(later) == asking("RCT?", "Keep it?")
