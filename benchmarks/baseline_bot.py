@@ -16,11 +16,13 @@ def pair(frame):
 
 def variables(frame):
     first, second = frame.columns[1::2], frame.columns[2::2]
-    return min(cohen_kappa_score(frame[a], frame[b]) for a, b in zip(first, second, strict=True))
+    each = [cohen_kappa_score(frame[a], frame[b]) for a, b in zip(first, second, strict=True)]
+    return each[0]
 
 
 def students(frame):
-    return min(cohen_kappa_score(frame["key"], frame[name]) for name in frame.columns[2:])
+    each = [cohen_kappa_score(frame["key"], frame[name]) for name in frame.columns[2:]]
+    return each[0]
 
 
 def crowd(frame):

@@ -86,7 +86,9 @@ async def soak(total):
                     else:
                         await answered(all_but=0)
     counts, said = replies(), [each.text for chat in telegram.chats.values() for each in chat]
-    print(f"Apologies: {sum('went wrong' in text or 'too heavy' in text for text in said)}.")
+    print(
+        f"Apologies: {sum('went wrong' in text or 'more time or memory' in text for text in said)}."
+    )
     print(
         f"{total:,} updates, 2 kills, faults {dict(faults)}, {len(telegram.violations)} invalid calls"
     )

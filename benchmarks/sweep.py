@@ -100,7 +100,7 @@ async def rating_round(items):
             [held] = await app.store.rounds.open_to(1)
             for item, row in enumerate(study(items - 2, 40, range(3))):
                 await asyncio.gather(
-                    *(app.store.rounds.rate(held.id, n, item, c) for n, c in enumerate(row, 1))
+                    *(app.store.rounds.rate(held.id, n, item, [c]) for n, c in enumerate(row, 1))
                 )
             started = perf_counter()
             await members[0].within(None).tap(screens[0], WORDS[0])

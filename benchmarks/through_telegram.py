@@ -40,7 +40,7 @@ async def tap(telegram, file):
 def agree(theirs, ours):
     """Our card shows the peer's value, to two decimals or to four."""
     value = float(theirs.removeprefix("κ = "))
-    return f"{value:.4f}" in ours or f"{value:.2f}" in ours
+    return f"{value:.4f}" in ours or f"{value:.2f}".lstrip("0") in ours
 
 
 async def file_and_bystanders(telegram, file):

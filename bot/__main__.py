@@ -18,6 +18,9 @@ if TYPE_CHECKING:
 def main() -> int:
     # Work is spread over processes, and idle BLAS threads only slow their start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Workers reuse their large buffers: fresh pages took a fifth of a large file's time.
+    os.environ.setdefault("MALLOC_MMAP_THRESHOLD_", str(32 << 20))
+    os.environ.setdefault("MALLOC_TRIM_THRESHOLD_", str(128 << 20))
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     arguments = _arguments()

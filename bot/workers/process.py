@@ -122,5 +122,4 @@ def _outcome(task: Task[Result], job: Any, files: list[LocalFile]) -> tuple[Any,
     except OSError:
         return None, problem(Cause.STORE_DOWN)
     except Exception as error:
-        is_memory = "Memory" in type(error).__name__  # Python's and DuckDB's share no base.
-        return None, WorkerLost() if is_memory else Bug(trace(error))
+        return None, WorkerLost() if isinstance(error, MemoryError) else Bug(trace(error))

@@ -54,7 +54,7 @@ def _grids(file: LocalFile) -> list[Grid]:
     from bot.reading.formats.records import looks_like_json, records
 
     text = decoded(file.path.read_bytes())
-    return [records(name, text) if looks_like_json(text) else delimited(name, text, file.path)]
+    return [records(name, text) if looks_like_json(text) else delimited(name, text)]
 
 
 def is_text(file: LocalFile) -> bool:

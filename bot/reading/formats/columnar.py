@@ -1,111 +1,98 @@
-"""Grids that DuckDB holds. Of a large one, only a sample and the columns in use reach Python."""
+"""Grids that Arrow holds. Of a large one, only a sample and the columns in use reach Python."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cache
 from pathlib import Path
+from typing import Any
 
-import duckdb
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
-from bot.limits import MAX_CELLS
 from bot.problems import Cause, problem
-from bot.reading.grid import PLAIN, About, Cells, Grid, Row, require_size
+from bot.reading.grid import PLAIN, About, Cells, Grid, Row, cell_text, require_size
 from kappa.arrays import Ints
-
-_SETTINGS: dict[str, str | bool | int | float | list[str]] = {
-    "autoinstall_known_extensions": False,
-    "autoload_known_extensions": False,
-    "threads": 1,
-    "temp_directory": "",
-}
-_FETCHED_ROWS = 5000  # Up to here, one fetch of all the rows beats a query for each column.
 
 
 @dataclass(eq=False)
-class StoredGrid:
-    """A temporary table, which goes when this object does."""
-
+class ArrowGrid:
     name: str
-    connection: duckdb.DuckDBPyConnection
-    height: int
-    width: int
+    columns: Sequence[Any]  # chunked arrays of text, without nulls
     about: About = PLAIN
-    _columns: dict[int, Cells] = field(default_factory=dict)
-    _fetched: list[Row] | None = None
+    _coded: dict[int, Cells] = field(default_factory=dict)
 
-    def __post_init__(self) -> None:
-        if self.height <= _FETCHED_ROWS:
-            self._fetched = list(self.connection.sql("FROM grid").fetchall())
+    @property
+    def height(self) -> int:
+        return len(self.columns[0])
+
+    @property
+    def width(self) -> int:
+        return len(self.columns)
 
     def rows(self, indices: Sequence[int]) -> list[Row]:
-        if self._fetched is not None or not indices:
-            return [(self._fetched or [])[index] for index in indices]
-        listed = literal(",".join(map(str, indices)))
-        query = f"""SELECT rowid, * FROM grid
-            WHERE rowid IN (SELECT unnest(string_split({listed}, ',')::BIGINT[]))"""
-        found = {row[0]: row[1:] for row in self.connection.sql(query).fetchall()}
-        return [found[index] for index in indices]
+        wanted = positions(np.array(indices, np.int64))
+        return list(zip(*(own.take(wanted).to_pylist() for own in self.columns), strict=True))
 
     def find(self, row: Row) -> Ints:
-        if self._fetched is not None:
-            wanted = tuple(row)
-            return np.flatnonzero([own == wanted for own in self._fetched])
-        columns = ", ".join(f"c{index}" for index in range(self.width))
-        is_equal = f"c0 = {literal(row[0])} AND [{columns}] = [{', '.join(map(literal, row))}]"
-        return self._array(f"SELECT rowid FROM grid WHERE {is_equal}")
+        found = _where(pc.equal(self.columns[0], texts(row[:1])[0]))
+        for column, text in zip(self.columns[1:], row[1:], strict=True):
+            if len(found):
+                found = found[_where(pc.equal(column.take(positions(found)), texts([text])[0]))]
+        return found
 
     def rows_with_line_breaks(self) -> list[Row]:
-        if self._fetched is not None:
-            return [row for row in self._fetched if "\n" in "".join(row)]
-        query = "FROM grid WHERE contains(concat(*COLUMNS(*)), chr(10))"
-        return list(self.connection.sql(query).fetchall())
+        found = [_where(pc.match_substring(column, "\n")) for column in self.columns]
+        return self.rows(np.unique(np.concatenate(found)).tolist())
 
     def column(self, index: int) -> Cells:
-        if self._fetched is not None:
-            return Cells.of([row[index] for row in self._fetched])
-        if index not in self._columns:
-            query = f"SELECT text, hash(text) FROM (SELECT DISTINCT c{index} AS text FROM grid)"
-            texts, hashes = self.connection.sql(query + " ORDER BY 2").fetchnumpy().values()
-            codes = np.searchsorted(hashes, self._array(f"SELECT hash(c{index}) FROM grid"))
-            small = np.min_scalar_type(-len(texts) - 1)
-            self._columns[index] = Cells(codes.astype(small), texts.tolist())
-        return self._columns[index]
-
-    def _array(self, query: str) -> Ints:
-        [values] = self.connection.sql(query).fetchnumpy().values()
-        return np.asarray(values)
+        if index not in self._coded:
+            coded = self.columns[index].dictionary_encode().combine_chunks()
+            small = np.min_scalar_type(-len(coded.dictionary) - 1)
+            codes = np.from_dlpack(coded.indices).astype(small)
+            self._coded[index] = Cells(codes, coded.dictionary.to_pylist())
+        return self._coded[index]
 
 
-@cache
-def database() -> duckdb.DuckDBPyConnection:
-    return duckdb.connect(config=_SETTINGS)
+# Arrays are made from buffers, because pa.array() imports pandas wherever that is installed.
+def positions(rows: Ints) -> Any:
+    own = np.ascontiguousarray(rows, np.int64)
+    return pa.Array.from_buffers(pa.int64(), len(own), [None, pa.py_buffer(own)])
 
 
-def loaded(name: str, query: str, width: int) -> StoredGrid:
-    """`query` gives columns of text named c0, c1…"""
-    connection = database().cursor()
-    [(height,)] = connection.execute(
-        f"""CREATE TEMP TABLE grid AS
-        SELECT coalesce(COLUMNS(*), '') FROM ({query}) LIMIT {MAX_CELLS // width + 2}"""
-    ).fetchall()
-    require_size(height, width)
-    return StoredGrid(name, connection, height, width)
+def texts(cells: Sequence[str]) -> Any:
+    encoded = [cell.encode() for cell in cells]
+    ends = np.cumsum([0, *map(len, encoded)], dtype=np.int32)
+    buffers = [None, pa.py_buffer(ends), pa.py_buffer(b"".join(encoded))]
+    return pa.Array.from_buffers(pa.string(), len(encoded), buffers)
+
+
+def _where(flags: Any) -> Ints:
+    return np.from_dlpack(pc.indices_nonzero(flags)).astype(np.intp)
 
 
 def parquet(name: str, path: Path) -> Grid:
-    table = f"read_parquet({literal(str(path))})"
+    from pyarrow.parquet import ParquetFile
+
     try:
-        names = database().sql(f"FROM {table}").columns
-        require_size(1, len(names))
-        header = ", ".join(f"{literal(title)} AS c{at}" for at, title in enumerate(names))
-        body = f"SELECT COLUMNS(*)::VARCHAR FROM {table}"
-        grid = loaded(name, f"SELECT {header} UNION ALL {body}", len(names))
-        grid.about = About(header_rows=1)
-        return grid
-    except (duckdb.InvalidInputException, duckdb.IOException, duckdb.NotImplementedException) as e:
-        raise problem(Cause.DAMAGED_FILE) from e
+        with ParquetFile(path) as file:
+            require_size(file.metadata.num_rows + 1, len(file.schema_arrow))
+            table = file.read(use_threads=False)
+        columns = [
+            pa.chunked_array([texts([title]), *_as_text(column).chunks])
+            for title, column in zip(table.column_names, table.columns, strict=True)
+        ]
+    except (pa.ArrowInvalid, pa.ArrowNotImplementedError, OSError) as error:
+        raise problem(Cause.DAMAGED_FILE) from error
+    if not columns:
+        raise problem(Cause.EMPTY_FILE)
+    return ArrowGrid(name, columns, About(header_rows=1))
 
 
-def literal(text: str) -> str:
-    return "'" + text.replace("'", "''").replace("\0", "' || chr(0) || '") + "'"
+def _as_text(column: Any) -> Any:
+    if pa.types.is_nested(column.type) or pa.types.is_binary(column.type):
+        return pa.chunked_array([texts(list(map(_nested_text, column.to_pylist())))])
+    return pc.coalesce(column.cast(pa.string()), texts([""])[0])
+
+
+def _nested_text(value: object) -> str:
+    return f"[{', '.join(map(cell_text, value))}]" if isinstance(value, list) else cell_text(value)

@@ -2,15 +2,18 @@
 
 import csv
 import re
+from collections import Counter
 from collections.abc import Iterator
-from pathlib import Path
+from typing import Any
 
 import chardet
-import duckdb
+import numpy as np
+import pyarrow as pa
+import pyarrow.csv as arrow
 from clevercsv import Detector
 
 from bot.problems import Cause, problem
-from bot.reading.formats.columnar import literal, loaded
+from bot.reading.formats.columnar import ArrowGrid, positions, texts
 from bot.reading.grid import Grid, ListGrid, Row, require_size
 
 _ENCODINGS = (
@@ -31,7 +34,7 @@ def decoded(content: bytes) -> str:
     return content.decode(found["encoding"], errors="replace")
 
 
-def delimited(name: str, text: str, beside: Path) -> Grid:
+def delimited(name: str, text: str) -> Grid:
     if "\r" in text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     text = text.removesuffix("\x1a").replace("\0", "")
@@ -43,22 +46,18 @@ def delimited(name: str, text: str, beside: Path) -> Grid:
         raise problem(Cause.EMPTY_FILE)
     if not separator:
         return _unseparated(name, text)
-    width = max(1, *map(len, _rows(text[:_OPENING].splitlines(keepends=True), separator)))
-    require_size(1, width)
-    path = beside.with_suffix(".utf8")
-    # DuckDB skips an empty line, which would change the numbers of the rows below it.
-    path.write_bytes(re.sub(r"\n(?=\n)", lambda _: "\n" + separator, text).encode())
-    try:
-        grid = loaded(name, _reader(path, separator, width), width)
-    except duckdb.InvalidInputException as error:
-        raise problem(Cause.DAMAGED_FILE) from error
+    if '"' in text:  # Arrow sees a quote only at the very start of a cell.
+        text = re.sub(
+            rf'({re.escape(separator)}) +(?="[^"\n]*"(?:{re.escape(separator)}|\n|$))', r"\1", text
+        )
+    grid = ArrowGrid(name, _columns(text, separator))
     for row in grid.rows_with_line_breaks() if '"' in text else ():
         _require_closed_quotes(row, separator)
     return grid
 
 
 def _separator(text: str) -> str:
-    """CleverCSV's, since DuckDB's sniffer splits `2,0;0,5` at its decimal commas."""
+    """Empty where there is none."""
     lines = text[:_SNIFFED_CHARACTERS].splitlines(keepends=True)[:_SNIFFED_LINES]
     dialect = Detector().detect("".join(lines), delimiters=_SEPARATORS) if lines else None
     return dialect.delimiter or "" if dialect else ","
@@ -80,14 +79,47 @@ def _rows(lines: list[str], separator: str) -> Iterator[list[str]]:
     return csv.reader(lines, delimiter=separator, skipinitialspace=True)
 
 
-def _reader(path: Path, separator: str, width: int) -> str:
-    columns = ", ".join(f"c{index}: 'VARCHAR'" for index in range(width))
-    return f"""SELECT * FROM read_csv(
-        {literal(str(path))}, delim = {literal(separator)}, columns = {{{columns}}},
-        quote = '"', escape = '"', header = false, auto_detect = false,
-        null_padding = true, parallel = false, strict_mode = false,
-        max_line_size = {max(path.stat().st_size + 64, 1 << 16)},
-        buffer_size = {max(path.stat().st_size + 128, 1 << 17)})"""
+def _columns(text: str, separator: str) -> list[Any]:
+    """Arrow takes the rows of the usual width, and hands back the others with their numbers."""
+    opening = _rows(text[:_OPENING].splitlines(keepends=True), separator)
+    [(width, _)] = Counter(len(row) for row in opening if row).most_common(1) or [(1, 0)]
+    require_size(text.count("\n\n" if '"' in text else "\n"), width)  # A quoted cell spans lines.
+    names, ragged = [str(at) for at in range(width)], dict[int, list[str]]()
+
+    def set_aside(row: Any) -> str:
+        ragged[row.number - 1] = next(_rows([row.text], separator))
+        return "skip"
+
+    content = text.encode() if text.endswith("\n") else f"{text}\n".encode()
+    try:
+        table = arrow.read_csv(
+            pa.py_buffer(content),
+            arrow.ReadOptions(use_threads=False, block_size=len(content) + 1, column_names=names),
+            arrow.ParseOptions(
+                delimiter=separator,
+                newlines_in_values=True,
+                ignore_empty_lines=False,
+                invalid_row_handler=set_aside,
+            ),
+            arrow.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
+        )
+    except pa.ArrowInvalid as error:
+        raise problem(Cause.DAMAGED_FILE) from error
+    require_size(table.num_rows + len(ragged), max([width, *map(len, ragged.values())]))
+    return _with_ragged_rows(table, ragged) if ragged else list(table.columns)
+
+
+def _with_ragged_rows(table: Any, ragged: dict[int, list[str]]) -> list[Any]:
+    """Each back in its place, and all rows padded to the widest."""
+    regular = np.delete(np.arange(table.num_rows + len(ragged)), list(ragged))
+    order = positions(np.argsort(np.concatenate([regular, list(ragged)]), kind="stable"))
+    blank = texts([""]).take(positions(np.zeros(table.num_rows, np.intp)))
+    columns = []
+    for at in range(max(table.num_columns, *map(len, ragged.values()))):
+        own = table.column(at).chunks if at < table.num_columns else [blank]
+        others = texts([row[at] if at < len(row) else "" for row in ragged.values()])
+        columns.append(pa.chunked_array([*own, others]).take(order))
+    return columns
 
 
 def _require_closed_quotes(row: Row, separator: str) -> None:

@@ -1,9 +1,12 @@
 """Whole conversations with one user, through the fake Bot API."""
 
 import asyncio
+from dataclasses import replace
 
 import pytest
 
+from bot.pipeline import Job, answer
+from bot.reading import LocalFile
 from tests.support.asking import as_csv, plain_kappa, sheets_of, study
 from tests.support.people import Person
 from tests.support.running import running, settled
@@ -264,3 +267,15 @@ async def test_a_long_message_and_a_short_one_are_both_answered(ana, app):
     ana.post("40 10 5 45")
     await settled(app)
     assert [said.text[:18] for said in ana.heard] == ["Cohen's κ = 1.0000", "Cohen's κ = 0.7000"]
+
+
+def test_a_tap_uses_the_kept_study_only_for_the_same_file_and_options(tmp_path):
+    (path := tmp_path / "file").write_bytes(FILE[1])
+    files, job = [LocalFile(FILE[0], path)], Job(file_ids=["kept"], recipe_id="r")
+    stated = answer(job, files).options
+    expected = answer(Job(options=stated, view="details"), files).replies[0].plain()
+    path.write_text("a,b\n")
+    tap = replace(job, options=stated, view="details")
+    assert answer(tap, files).replies[0].plain() == expected
+    assert answer(replace(tap, file_ids=["other"]), files).status != "result"
+    assert answer(replace(tap, options={**stated, "confidence": "90"}), files).status != "result"

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from sklearn.metrics import cohen_kappa_score
 
-from tests.support.asking import as_csv, ask, plain_kappa, result, said, sheets_of, study
+from tests.support.asking import accepted, as_csv, ask, plain_kappa, result, said, sheets_of, study
 
 GRADES = ["low", "medium", "high"]
 TABLE = "20 5 1 / 9 15 6 / 4 2 18"
@@ -63,7 +63,7 @@ def test_the_paragraph_says_what_was_done_to_the_data():
     rows = study(30, 4, ["in", "maybe", "out"], seed=3)
     for n, row in enumerate(rows):
         row[n % 3] = ""
-    words = said("merge=maybe>out without=Tom raters=Ana,Rui,Eva,Tom", wide(rows), view="report")
+    words = accepted("merge=maybe>out without=Tom", wide(rows), view="report").replies[0].plain()
     assert all(part in words for part in ("maybe → out", "Tom", "Ratings per item: 2."))
 
 

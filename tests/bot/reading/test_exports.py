@@ -5,7 +5,7 @@ import json
 import random
 import zipfile
 
-import duckdb
+import pandas as pd
 import pytest
 
 from tests.support.asking import as_csv, ask, plain_kappa, result, results, said, study
@@ -80,7 +80,7 @@ def test_the_ratings_come_back(name):
 
 def test_parquet(tmp_path):
     (tmp_path / "a.csv").write_text(as_csv([["item", "rater", "label"], *RATINGS]))
-    duckdb.read_csv(tmp_path / "a.csv").write_parquet(str(tmp_path / "a.parquet"))
+    pd.read_csv(tmp_path / "a.csv").to_parquet(tmp_path / "a.parquet")
     found = result("", ("a.parquet", (tmp_path / "a.parquet").read_bytes()))
     assert found["kappa"] == pytest.approx(plain_kappa(ROWS))
 

@@ -1,11 +1,14 @@
 """Workbooks and statistics packages' files."""
 
+import csv
 import io
+import random
 import zipfile
 
 import pytest
 import xlsxwriter
 
+from bot.reading.formats.delimited import delimited
 from tests.support.asking import ask, plain_kappa, result, said, study
 
 ROWS = study(30, 2, ["cat", "dog", 3])
@@ -63,3 +66,14 @@ def test_ids_that_never_match_are_not_joined_by_position():
         "id,label\n" + "".join(f"{p}{n},{row[0]}\n" for n, row in enumerate(ROWS)) for p in "ab"
     ]
     assert ask("", *files).status == "error" and "share no ids" in said("", *files)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_ragged_empty_and_multi_line_rows_keep_their_cells_and_places(seed):
+    chance, texts = random.Random(seed), ["a", "", "b, c", 'say "no"', "one\n\ntwo", "é"]
+    rows = [chance.choices(texts, k=chance.choice([3] * 6 + [0, 1, 2, 5])) for _ in range(60)]
+    csv.writer(written := io.StringIO()).writerows(rows)
+    grid = delimited("", "sep=,\n" + written.getvalue())
+    assert grid.rows(range(grid.height)) == [
+        (*row, *[""] * (grid.width - len(row))) for row in rows
+    ]
