@@ -3,6 +3,7 @@
 They go when the worker is replaced: within minutes, or at once after /forget.
 """
 
+import gc
 from collections.abc import Hashable, Mapping, Sequence
 
 from cachetools import LRUCache
@@ -34,6 +35,7 @@ def keep(
 def make_room(files: Sequence[LocalFile]) -> None:
     if sum(file.path.stat().st_size for file in files) > _LARGE_BYTES:
         _studies.clear()
+        gc.collect()  # A frame and its columns refer to each other.
 
 
 def _key(file_ids: Sequence[str], options: Mapping[str, str], preferences: Preferences) -> Hashable:

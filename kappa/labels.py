@@ -100,7 +100,7 @@ def _factorize_numbers(array: NDArray[Any]) -> tuple[Ints, list[Any]]:
     low, high = np.fmin.reduce(array).item(), np.fmax.reduce(array).item()
     if high - low < _WIDEST_INDEXED_RANGE and high < 2**53:
         is_float = array.dtype.kind == "f"
-        filled = np.where(np.isnan(array), np.float64(high + 1), array) if is_float else array
+        filled = np.fmin(array, np.float64(high + 1)) if is_float else array
         codes = filled.astype(np.intp, copy=False)
         if not is_float or (codes == filled).all():
             codes = codes - int(low) if low else codes

@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import chain
 
 from bot.reading import headers
 from bot.reading.column import Column
@@ -51,8 +52,9 @@ def header_grids(columns: Sequence[Column]) -> list[HeaderGrid]:
     """Every way to cut the headers in two, without repeats; those that cover most come first."""
     worded = {column: tuple(headers.words(column.name)) for column in columns if column.is_named}
     found: dict[frozenset[frozenset[Column]], HeaderGrid] = {}
+    families = cache(_families)  # Many cuts give the same groups.
     for cut in _cuts():
-        grid = _with_drifted(_grid(worded, cut), worded)
+        grid = _with_drifted(_grid(worded, cut, families), worded)
         shape = frozenset(frozenset(group.values()) for group in grid.groups.values())
         if len(grid.groups) > 1 and (
             shape not in found or len(grid.parts) < len(found[shape].parts)
@@ -72,7 +74,11 @@ def _cuts() -> Iterator[Callable[[Words], tuple[Words, Words]]]:
         yield lambda words, n=n: (words[:n] + words[n + 2 :], words[n : n + 2])  # type: ignore[misc]
 
 
-def _grid(worded: dict[Column, Words], cut: Callable[[Words], tuple[Words, Words]]) -> HeaderGrid:
+def _grid(
+    worded: dict[Column, Words],
+    cut: Callable[[Words], tuple[Words, Words]],
+    families: Callable[..., list[list[Column]]],
+) -> HeaderGrid:
     groups: dict[Words, dict[Words, Column]] = {}
     for column, words in worded.items():
         rest, part = cut(words)
@@ -89,24 +95,20 @@ def _grid(worded: dict[Column, Words], cut: Callable[[Words], tuple[Words, Words
     fitting, present = Counter[Words](), Counter[Words]()
     for group in groups.values():
         present.update(group.keys())
-        fitting.update(_sharing_codes(group))
+        shared = set(chain(*families(*group.values())))
+        fitting.update(part for part, column in group.items() if column in shared)
     parts = {
         p for p, count in fitting.items() if 2 * count > present[p] and count >= min(2, len(groups))
     }
     kept = {rest: {p: c for p, c in group.items() if p in parts} for rest, group in groups.items()}
-    kept = {rest: group for rest, group in kept.items() if len(_sharing_codes(group)) > 1}
+    kept = {rest: group for rest, group in kept.items() if families(*group.values())}
     # In aim_1, aim_2, aim_sub1 and aim_sub2, one variable is not to swallow the other.
-    mixed = sum(len(_families(group)) > 1 for group in kept.values())
+    mixed = sum(len(families(*group.values())) > 1 for group in kept.values())
     return HeaderGrid(kept if 2 * mixed <= len(kept) - (mixed > 0) else {})
 
 
-def _families(group: dict[Words, Column]) -> list[list[Column]]:
-    return [family for family in evidence.families(group.values()) if len(family) > 1]
-
-
-def _sharing_codes(group: dict[Words, Column]) -> list[Words]:
-    shared = {column for family in _families(group) for column in family}
-    return [part for part, column in group.items() if column in shared]
+def _families(*columns: Column) -> list[list[Column]]:
+    return [family for family in evidence.families(columns) if len(family) > 1]
 
 
 def _with_drifted(grid: HeaderGrid, worded: dict[Column, Words]) -> HeaderGrid:

@@ -5,7 +5,7 @@ from itertools import product
 
 import numpy as np
 
-from bot.limits import MAX_TOTAL
+from bot.limits import MAX_CATEGORIES, MAX_TOTAL
 from bot.reading import cells, orders
 from bot.reading.column import Column
 from bot.reading.frame import Frame
@@ -26,7 +26,9 @@ def proposals(frame: Frame, given: Given) -> Iterator[Proposal]:
     numeric = [c for c in everything if not c.hints & (Hint.TOTAL | Hint.FINAL)]
     # A stray number or a total may stand at either end.
     blocks = [numeric[left : len(numeric) - right] for left, right in product(range(4), range(3))]
-    scored = [(_score(block, everything), block) for block in blocks if len(block) > 1]
+    scored = [
+        (_score(block, everything), block) for block in blocks if 1 < len(block) <= MAX_CATEGORIES
+    ]
     if scored:
         score, block = max(scored, key=lambda pair: pair[0])
         spec = spec_of(frame, given, dict.fromkeys(block, Role(Use.VOTES)))
