@@ -95,7 +95,7 @@ class Voice:
 
     def names(self, names: Sequence[str]) -> str:
         shown = [clip(str(name)) for name in names[:_MOST_NAMES]]
-        return ", ".join(shown + ["…"] * (len(names) > _MOST_NAMES))
+        return ", ".join([*shown, "…"] if len(names) > _MOST_NAMES else shown)
 
     def listed(self, phrases: Sequence[str]) -> str:
         return format_list(list(phrases), locale=self.locale)

@@ -17,7 +17,7 @@ from kappa.errors import DataError, OptionError
 from kappa.frames import Columns, study_of
 from kappa.proportions import Estimate
 from kappa.registry import COEFFICIENTS
-from kappa.result import Result, Wishes
+from kappa.result import Choices, Result
 from kappa.samples import Sample, counts_sample, everyone, samples
 from kappa.study import Level, Standing, Study
 
@@ -190,7 +190,7 @@ def agreement(
     found = samples(data) if isinstance(data, Study) else [data]
     if not found:
         raise DataError("no item has two ratings")
-    results = [Result(each, Wishes(weights, coefficient, confidence, method)) for each in found]
+    results = [Result(each, Choices(weights, coefficient, confidence, method)) for each in found]
     _require_obeyed(results, weights, coefficient)
     several = len({each.variable for each in found}) > 1
     if several and any(

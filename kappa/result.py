@@ -26,7 +26,7 @@ _BY_LEVEL = {"interval": "alpha_interval", "ratio": "alpha_ratio", "sets": "alph
 
 
 @dataclass(frozen=True)
-class Wishes:
+class Choices:
     """What the caller chose in place of the defaults."""
 
     weights: Any = None  # linear, quadratic or a matrix
@@ -39,7 +39,7 @@ class Wishes:
 @dataclass(frozen=True, eq=False)
 class Result:
     sample: Sample
-    wishes: Wishes = field(default_factory=Wishes)
+    wishes: Choices = field(default_factory=Choices)
     _computed: dict[str, Coefficient] = field(default_factory=dict, repr=False)
     _intervals: dict[str, Interval | None] = field(default_factory=dict, repr=False)
 

@@ -33,7 +33,7 @@ _MARKING_WORDS = {"score", "points", "feedback", "total"}  # in the columns that
 
 
 @dataclass(frozen=True)
-class Work:
+class StudentWork:
     """`table` is None, or `answers` is empty, where a student's row cannot be read."""
 
     table: kappa.Table | None
@@ -41,13 +41,13 @@ class Work:
     row: Sequence[str] = ()
 
 
-def typed_work(text: str) -> Work:
+def typed_work(text: str) -> StudentWork:
     text = "\n".join(map(cells.tidy, text.splitlines()))
     answers = {_figure_name(name): Answer.of(value) for name, value in _FIGURE.findall(text)}
     counts = _FIGURE.sub(" ", text).strip(" ,;\n")
     if not answers or None in answers.values() or not counts:
         raise problem(Cause.BAD_CHECK)
-    return Work(table_in(counts, Cause.BAD_CHECK), {n: a for n, a in answers.items() if a})
+    return StudentWork(table_in(counts, Cause.BAD_CHECK), {n: a for n, a in answers.items() if a})
 
 
 def three_figures(text: str) -> dict[str, Answer] | None:
@@ -92,7 +92,7 @@ def _table(data: object, otherwise: Cause) -> kappa.Table:
     return data
 
 
-def class_work(file: LocalFile, shared: kappa.Table | None) -> tuple[list[str], list[Work]]:
+def class_work(file: LocalFile, shared: kappa.Table | None) -> tuple[list[str], list[StudentWork]]:
     """The file's column names, and each row's work: on the `shared` table, or else on its own."""
     found = grids(file)
     extents = (
@@ -106,7 +106,7 @@ def class_work(file: LocalFile, shared: kappa.Table | None) -> tuple[list[str], 
     if not (counts or shared):
         raise problem(Cause.BAD_CHECK)
 
-    def work(row: int) -> Work:
+    def work(row: int) -> StudentWork:
         given = {name: Answer.of(column.cells[row]) for name, column in figures.items()}
         try:
             table = shared or table_in(
@@ -115,7 +115,7 @@ def class_work(file: LocalFile, shared: kappa.Table | None) -> tuple[list[str], 
         except Problem:
             table = None
         texts = [column.cells[row] for column in frame.columns]
-        return Work(table, {name: answer for name, answer in given.items() if answer}, texts)
+        return StudentWork(table, {name: answer for name, answer in given.items() if answer}, texts)
 
     return frame.names, [work(row) for row in range(len(frame.columns[0].cells.codes))]
 

@@ -60,7 +60,7 @@ class Asked:
 
 
 @dataclass(frozen=True)
-class Attempt:
+class Submission:
     message_id: int
     given: Mapping[str, float]  # po, pe and kappa
     wrong: Sequence[str]  # of these
@@ -74,7 +74,7 @@ class Student:
     handle: str | None = None
     votes: Mapping[str, int] = field(default_factory=dict)  # by question
     counts: Counts = ()  # of their homework
-    attempts: Sequence[Attempt] = ()
+    attempts: Sequence[Submission] = ()
 
     def score(self, questions: Sequence[Asked]) -> int:
         return sum(self.votes.get(asked.id) == asked.exercise.correct for asked in questions)

@@ -8,7 +8,7 @@ from itertools import count
 import kappa
 from bot.classroom.exercises import fresh_table
 from bot.classroom.homework import three_figures
-from bot.classroom.lessons import MOST_ATTEMPTS, Attempt, Lesson, Student, setting_in
+from bot.classroom.lessons import MOST_ATTEMPTS, Lesson, Student, Submission, setting_in
 from bot.classroom.slips import mark
 from bot.conversation import quiz, scores
 from bot.conversation.turn import Turn
@@ -155,7 +155,7 @@ async def _hand_in(turn: Turn, lesson: Lesson, words: str) -> None:
     if is_new and not student.is_done(lesson.setting):
         slip = next((each.slip.name for each in marked.values() if each.slip), "")
         given = {name: float(answer.value) for name, answer in answers.items()}
-        attempt = Attempt(
+        attempt = Submission(
             request.message_id,
             given,
             [name for name, each in marked.items() if not each.is_right],

@@ -3,7 +3,7 @@
 from bot.conversation.turn import Turn
 from bot.i18n import voice
 from bot.lab import codebook
-from bot.lab.ratings import Records, Words, ratings_of
+from bot.lab.ratings import Headings, Records, ratings_of
 from bot.people import names_of
 from bot.presentation.spreadsheets import Rows, workbook
 from bot.problems import Cause, problem
@@ -17,7 +17,7 @@ async def records_of(turn: Turn, round_id: str | None) -> Records | None:
     found = await rounds.find(round_id) if round_id else None
     if found is None or not found.is_closed:
         return None
-    words = Words(t("Rater"), t("Pair"), t("Rating"))
+    words = Headings(t("Rater"), t("Pair"), t("Rating"))
     return Records(found, await rounds.items(found.id), await rounds.members(found.id), words)
 
 

@@ -8,7 +8,7 @@ from bot.conversation import calculate, rating, round_results
 from bot.conversation.turn import Place, Services, Turn
 from bot.i18n import Voice, clip, voice
 from bot.lab.ratings import raters_among
-from bot.lab.round import Member, Round, Standing
+from bot.lab.round import Member, Progress, Round
 from bot.people import names_of
 from bot.presentation import rounds as shown
 from bot.problems import Cause, problem
@@ -211,7 +211,7 @@ def _notice(of: Round, t: Voice) -> str:
     return f"{kept} {shown.who_sees(of, t)}"
 
 
-def _message(of: Round, standings: Sequence[Standing], username: str) -> Reply:
+def _message(of: Round, standings: Sequence[Progress], username: str) -> Reply:
     t = voice(of.language)
     blocks = [
         title(t("This round is closed.") if of.is_closed else t("Blind rating round")),

@@ -15,7 +15,7 @@ _LONGEST_NAME = 40
 
 
 @dataclass(frozen=True)
-class Words:
+class Headings:
     """The table's own headings, in the reader's language."""
 
     rater: str
@@ -28,7 +28,7 @@ class Records:
     round: Round
     items: Sequence[Item]
     members: Sequence[Member]
-    words: Words
+    words: Headings
 
 
 @dataclass(frozen=True)

@@ -88,7 +88,7 @@ class Member:
 
 
 @dataclass(frozen=True)
-class Standing:
+class Progress:
     """How far a member has come."""
 
     member: Member

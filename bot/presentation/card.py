@@ -32,14 +32,12 @@ def headline(report: Report, t: Voice) -> list[Block]:
     if report.is_unsettled:
         is_ordered = report.sample.scale.level == "ordinal"
         other = report.result.key_if(not is_ordered)
-        conditions = [
-            t("if the numbers only name categories"),
-            t("if the numbers are ordered scores"),
-        ]
+        as_codes = t("if the numbers only name categories")
+        as_scores = t("if the numbers are ordered scores")
         lines = [
-            conditions[is_ordered],
+            as_scores if is_ordered else as_codes,
             _stated(report, other, t, 4),
-            conditions[not is_ordered],
+            as_codes if is_ordered else as_scores,
             " ",
             *lines,
         ]

@@ -37,7 +37,7 @@ _MOST_NAMED = 30
 _MOST_POINTS = 5000
 
 
-class Estimate(NamedTuple):
+class Plotted(NamedTuple):
     name: str
     value: float | None
     interval: kappa.Interval | None = None
@@ -116,7 +116,7 @@ def _data(axes: Axes, report: Report, letters: Lettering, t: Voice) -> str:
     if report.design is Design.MEASUREMENTS:
         _scatter(axes, report, t)
         return t("Two ratings of each item")
-    each = map(Estimate, names[:_MOST_NAMED], result.category_kappas)
+    each = map(Plotted, names[:_MOST_NAMED], result.category_kappas)
     _estimates(axes, list(each), letters, t)
     axes.set_xlabel(t("κ by category"))
     return t("κ by category")
@@ -131,8 +131,7 @@ def _forest(
     if not is_for_print:
         figure.suptitle(f"{textwrap.fill(names, 50)}\n{level}", fontsize=14)
     each = [
-        Estimate(terms.title_of(r, t) or t("Overall"), r.headline.value, r.interval)
-        for r in reports
+        Plotted(terms.title_of(r, t) or t("Overall"), r.headline.value, r.interval) for r in reports
     ]
     axes, targets = figure.subplots(), sorted(set(map(target_of, reports)))
     _estimates(axes, each, letters, t)
@@ -185,7 +184,7 @@ def _scatter(axes: Axes, report: Report, t: Voice) -> None:
         axis.set_major_formatter(lambda value, _: t.number(value, 2 * int(np.ptp(values) < 10)))
 
 
-def _estimates(axes: Axes, estimates: Sequence[Estimate], letters: Lettering, t: Voice) -> None:
+def _estimates(axes: Axes, estimates: Sequence[Plotted], letters: Lettering, t: Voice) -> None:
     for row, (_, value, interval) in enumerate(estimates):
         _point(axes, row, value, interval)
     rows = range(len(estimates))
@@ -203,7 +202,7 @@ def _estimates(axes: Axes, estimates: Sequence[Estimate], letters: Lettering, t:
     axes.set_axisbelow(True)
 
 
-def _printed(estimate: Estimate, t: Voice) -> str:
+def _printed(estimate: Plotted, t: Voice) -> str:
     limits = t.list_separator.join(t.number(limit, 2) for limit in estimate.interval or ())
     return (
         "—"

@@ -168,8 +168,8 @@ def _across(findings: Findings, t: Voice) -> Iterator[Row]:
         yield {
             what: f"Δ {t(COEFFICIENTS[each.result.key].name)}",
             variable: sample.variable,
-            t("The first"): each.names[0] or t("The other raters"),
-            t("The second"): each.names[1],
+            terms.capitalized(t("the first")): each.names[0] or t("The other raters"),
+            terms.capitalized(t("the second")): each.names[1],
             t("Value"): found.difference,
             **_limits(found.interval, t),
             "p": found.test.p,

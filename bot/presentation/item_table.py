@@ -105,7 +105,8 @@ def disputes_in(table: ItemTable, t: Voice) -> Disputes:
         names = terms.category_names(report, t)
         used = list(dict.fromkeys(label for _, label in given))[: 2 * _MOST_OFFERED]
         offered = names if len(names) <= _MOST_OFFERED else used
-        found.append(Dispute(row[0] if has_variable else "", about[has_variable:], given, offered))
+        variable, about = (row[0], about[1:]) if has_variable else ("", about)
+        found.append(Dispute(variable, about, given, offered))
     stated = repr(
         [
             (at, [label for _, label in d.ratings], d.categories)

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 import kappa
-from bot.classroom.homework import Work, class_work, table_in, typed_work
+from bot.classroom.homework import StudentWork, class_work, table_in, typed_work
 from bot.classroom.slips import Mark, Slip, mark
 from bot.i18n import N_, Voice, voice
 from bot.presentation.quiz_questions import CONCEPTS
@@ -117,7 +117,7 @@ def _mistake_name(mistake: Slip | str, t: Voice) -> str:
     return t(CONCEPTS[mistake]) if mistake in CONCEPTS else t("Other slips")
 
 
-def _marked(work: Work, t: Voice) -> list[Value]:
+def _marked(work: StudentWork, t: Voice) -> list[Value]:
     if work.table is None or "kappa" not in work.answers:
         return [t("unreadable")]
     marks = mark(work.table, work.answers)

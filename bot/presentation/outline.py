@@ -142,7 +142,7 @@ def _labels(scale: Scale, t: Voice) -> str:
     names = [clip(name, 16) for name in scale.names]
     if scale.level in NUMERIC_LEVELS or (scale.is_ordered and len(names) > 2):
         return t("{low} to {high}", low=names[0], high=names[-1])
-    return ", ".join(names[:_MOST_LABELS] + ["…"] * (len(names) > _MOST_LABELS))
+    return ", ".join([*names[:_MOST_LABELS], "…"] if names[_MOST_LABELS:] else names)
 
 
 def _occasions(draft: Draft, t: Voice) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from bot.i18n import Voice, clip
 from bot.lab.codebook import Question
-from bot.lab.round import Item, Round, Standing
+from bot.lab.round import Item, Progress, Round
 from bot.presentation import terms
 from bot.reply import Block, aside, text, title
 
@@ -86,7 +86,7 @@ def preview(of: Round, items: Sequence[Item], carried: Sequence[str], t: Voice) 
     ]
 
 
-def progress_line(standings: Sequence[Standing], t: Voice) -> str:
+def progress_line(standings: Sequence[Progress], t: Voice) -> str:
     return t(
         "Joined: {joined}. Finished: {finished}. Ratings: {ratings}.",
         joined=len(standings),
@@ -95,7 +95,7 @@ def progress_line(standings: Sequence[Standing], t: Voice) -> str:
     )
 
 
-def behind(standings: Sequence[Standing], names: Sequence[str], t: Voice) -> Block:
+def behind(standings: Sequence[Progress], names: Sequence[str], t: Voice) -> Block:
     """How far each has come, the furthest behind first, and never what they answered."""
     ranked = sorted(
         zip(standings, names, strict=True), key=lambda each: (each[0].is_finished, each[0].rated)

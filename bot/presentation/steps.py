@@ -9,7 +9,7 @@ from bot.presentation import tables, terms
 from bot.reply import Block, text, title
 from kappa.intraclass import Anova, components_of
 
-Step = tuple[str, Block]
+WorkedStep = tuple[str, Block]
 _MOST_TERMS = 6
 
 
@@ -24,7 +24,7 @@ def steps(report: Report, t: Voice) -> list[Block]:
     return [block for n, (name, body) in numbered for block in (title(f"{n}. {name}"), body)]
 
 
-def _worked(report: Report, t: Voice) -> list[Step]:
+def _worked(report: Report, t: Voice) -> list[WorkedStep]:
     key, result = report.key, report.headline
     if key.startswith("icc"):
         found = report.result.shape.variances
@@ -49,7 +49,7 @@ def _worked(report: Report, t: Voice) -> list[Step]:
     return [*_credits(report, t), _coefficient(report, t)]
 
 
-def _credits(report: Report, t: Voice) -> list[Step]:
+def _credits(report: Report, t: Voice) -> list[WorkedStep]:
     """Observed and chance agreement, after the credit that a near miss earns."""
     result, weights, k = report.headline, report.entry.weights, len(report.sample.scale.categories)
     worked = []
@@ -75,7 +75,7 @@ def _credits(report: Report, t: Voice) -> list[Step]:
     ]
 
 
-def _distances(report: Report, t: Voice) -> list[Step]:
+def _distances(report: Report, t: Voice) -> list[WorkedStep]:
     model = report.headline.inference.model  # type: ignore[attr-defined]
     observed, expected = (t.number(each, 4) for each in (model.observed, model.expected))
     formula = (
@@ -96,7 +96,7 @@ def _distances(report: Report, t: Voice) -> list[Step]:
     ]
 
 
-def _ranks(report: Report, t: Voice) -> list[Step]:
+def _ranks(report: Report, t: Voice) -> list[WorkedStep]:
     result, m = report.headline, len(report.sample.raters)
     how = t(
         "Each rater's values become ranks. S sums the squared deviations of the items' rank "
@@ -111,7 +111,7 @@ def _ranks(report: Report, t: Voice) -> list[Step]:
     return [(t(report.entry.name), text(how, *formula, test))]
 
 
-def _components(report: Report, t: Voice) -> list[Step]:
+def _components(report: Report, t: Voice) -> list[WorkedStep]:
     parts = components_of(report.result.shape.variances)
     places = terms.unit_places(parts.total) + 2
     item, rater, error = (t.number(each, places) for each in (parts.item, parts.rater, parts.error))
@@ -125,7 +125,7 @@ def _components(report: Report, t: Voice) -> list[Step]:
     ]
 
 
-def _table(report: Report, t: Voice) -> list[Step]:
+def _table(report: Report, t: Voice) -> list[WorkedStep]:
     table, result, names = report.table, report.headline, terms.category_names(report, t)
     n, expected = t.number(table.n), report.expected_counts.diagonal().tolist()
     margins = list(zip(names, table.row_totals, table.column_totals, strict=True))
@@ -155,7 +155,7 @@ def _table(report: Report, t: Voice) -> list[Step]:
     ]
 
 
-def _pooled(report: Report, t: Voice) -> list[Step]:
+def _pooled(report: Report, t: Voice) -> list[WorkedStep]:
     result, names = report.headline, terms.category_names(report, t)
     votes = report.result.shape.paired_votes
     uses = votes.votes.mix(votes.frequency).round().astype(int).tolist()
@@ -184,7 +184,7 @@ def _pooled(report: Report, t: Voice) -> list[Step]:
     ]
 
 
-def _coefficient(report: Report, t: Voice) -> Step:
+def _coefficient(report: Report, t: Voice) -> WorkedStep:
     result = report.headline
     observed, expected = _share(result.observed, report, t), _share(result.expected, report, t)
     lines = [
@@ -195,7 +195,7 @@ def _coefficient(report: Report, t: Voice) -> Step:
     return t(report.entry.name), text(*lines)
 
 
-def _large_sample(report: Report, t: Voice) -> list[Step]:
+def _large_sample(report: Report, t: Voice) -> list[WorkedStep]:
     result, error, level = report.headline, report.cohen_error, report.preferences.level
     interval = result.interval(level, "cohen")
     if error is None or interval is None or result.observed is None or result.expected is None:
@@ -223,7 +223,7 @@ def _large_sample(report: Report, t: Voice) -> list[Step]:
     ]
 
 
-def _variances(report: Report, s: Anova, t: Voice) -> list[Step]:
+def _variances(report: Report, s: Anova, t: Voice) -> list[WorkedStep]:
     places = 4 if s.items >= 0.1 else 8
     items, raters, error = (t.number(x, places) for x in (s.items, s.raters, s.residual))
     squares = [

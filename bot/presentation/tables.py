@@ -25,7 +25,7 @@ def listing(rows: Sequence[Sequence[str]], most: int = MOST_ROWS) -> Block:
     shown = rows[:most]
     figures = sum(max(map(len, column)) + 1 for column in list(zip(*shown, strict=True))[1:])
     lines = aligned([[shortened(row[0], WIDTH - figures), *row[1:]] for row in shown], gap=1)
-    return mono(*lines, *["…"] * (len(rows) > most))
+    return mono(*lines, "…") if len(rows) > most else mono(*lines)
 
 
 def square(

@@ -4,15 +4,15 @@ from bot.i18n import Voice
 from bot.preferences import Preferences
 from bot.presentation import terms
 from bot.presentation.problems import TABLE
-from bot.reading.prose.topics import Agreed, Value
+from bot.reading.prose.topics import Agreed, QuotedValue
 from bot.reply import Reply, example, text, title
 
 
-def explained(figure: Value | Agreed, preferences: Preferences, t: Voice) -> Reply:
-    return _value(figure, preferences, t) if isinstance(figure, Value) else _agreed(figure, t)
+def explained(figure: QuotedValue | Agreed, preferences: Preferences, t: Voice) -> Reply:
+    return _value(figure, preferences, t) if isinstance(figure, QuotedValue) else _agreed(figure, t)
 
 
-def _value(figure: Value, preferences: Preferences, t: Voice) -> Reply:
+def _value(figure: QuotedValue, preferences: Preferences, t: Voice) -> Reply:
     if abs(figure.value) > 1:
         return Reply([text(t("Kappa lies between −1 and 1, so that value holds a slip."))])
     heading = f"{'ICC' if figure.is_icc else 'κ'} = {t.number(figure.value, figure.places)}"

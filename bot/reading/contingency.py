@@ -18,7 +18,7 @@ from kappa.samples import counts_sample
 
 
 @dataclass(frozen=True)
-class Block:
+class CountBlock:
     values: Floats
     rows: Sequence[str] = ()
     columns: Sequence[str] = ()
@@ -31,7 +31,7 @@ class Block:
         return float(np.nansum(self.values))
 
 
-def tabulate(block: Block, options: Options) -> Reading:
+def tabulate(block: CountBlock, options: Options) -> Reading:
     block, notes = _without_totals(_totals_last(block), options)
     values, converted = _counts(block, options)
     rows, columns = _aligned(*matched_names(block.rows, block.columns), values, options)
@@ -68,7 +68,7 @@ def _aligned(
     return rows, [renamed.get(name, name) for name in columns]
 
 
-def _totals_last(block: Block) -> Block:
+def _totals_last(block: CountBlock) -> CountBlock:
     """What follows a line of totals is a summary, unless the totals came first."""
 
     def kept(names: Sequence[str], others: Sequence[str], size: int) -> list[int]:
@@ -76,11 +76,11 @@ def _totals_last(block: Block) -> Block:
         rest = [
             n for n in range(at + 1, size) if at < 2 or cells.position(names[n], others) is not None
         ]
-        return [*range(at), *rest, *[at] * (at < size)]
+        return [*range(at), *rest, at] if at < size else [*range(at), *rest]
 
     height, width = block.values.shape
     rows, columns = kept(block.rows, block.columns, height), kept(block.columns, block.rows, width)
-    return Block(
+    return CountBlock(
         block.values[np.ix_(rows, columns)],
         [block.rows[at] for at in rows if block.rows],
         [block.columns[at] for at in columns if block.columns],
@@ -88,7 +88,7 @@ def _totals_last(block: Block) -> Block:
     )
 
 
-def _without_totals(block: Block, options: Options) -> tuple[Block, list[Note]]:
+def _without_totals(block: CountBlock, options: Options) -> tuple[CountBlock, list[Note]]:
     values, rows, columns = block.values, block.rows, block.columns
     if np.isnan(values).any():
         raise problem(Cause.FRACTION)
@@ -112,11 +112,11 @@ def _without_totals(block: Block, options: Options) -> tuple[Block, list[Note]]:
     if not (has_row or has_column):
         return block, []
     height, width = len(values) - has_row, len(values.T) - has_column
-    trimmed = Block(values[:height, :width], rows[:height], columns[:width], block.is_percent)
+    trimmed = CountBlock(values[:height, :width], rows[:height], columns[:width], block.is_percent)
     return trimmed, [note(Remark.TOTALS, is_guess=not any(named))]
 
 
-def _counts(block: Block, options: Options) -> tuple[Floats, list[Note]]:
+def _counts(block: CountBlock, options: Options) -> tuple[Floats, list[Note]]:
     values = block.values
     if values.min() < 0:
         raise problem(Cause.NEGATIVE)

@@ -11,7 +11,7 @@ import numpy as np
 
 from bot.limits import MAX_CATEGORIES
 from bot.reading import cells, headers, orders
-from bot.reading.contingency import Block, matched_names, share_names
+from bot.reading.contingency import CountBlock, matched_names, share_names
 from bot.reading.grid import Grid, Row
 from bot.reading.headers import Hint
 
@@ -24,7 +24,7 @@ _BRACKETED_SHARE = re.compile(r"(?<=\d) ?\([\d.,]+ ?%?\)$")
 _SHARE_ROW = re.compile(r"^%|^expected\b|^(row|col|column) ?%", re.IGNORECASE)
 
 
-def tables_in(grid: Grid) -> list[tuple[float, Block]]:
+def tables_in(grid: Grid) -> list[tuple[float, CountBlock]]:
     """Each with the weight of the evidence that it is one: the whole grid's, or its islands'."""
     if grid.height > 2 * MAX_CATEGORIES or grid.width > 2 * MAX_CATEGORIES:
         return []
@@ -36,7 +36,7 @@ def tables_in(grid: Grid) -> list[tuple[float, Block]]:
     return whole
 
 
-def _likeliest(rows: Sequence[Row]) -> tuple[float, Block] | None:
+def _likeliest(rows: Sequence[Row]) -> tuple[float, CountBlock] | None:
     used = [j for j, column in enumerate(zip(*rows, strict=True)) if any(column)]
     rows = _counts_only([[row[j] for j in used] for row in rows if any(row)])
     scored = [(_score(block), block) for block in _blocks(rows)]
@@ -73,7 +73,7 @@ def _counts_only(rows: Sequence[Row]) -> list[Row]:
     return [*rows[:1], *counted] if len(counted) > 1 else list(rows)
 
 
-def _blocks(rows: Sequence[Row]) -> Iterator[Block]:
+def _blocks(rows: Sequence[Row]) -> Iterator[CountBlock]:
     """Every rectangle of numbers near the top left, with whatever names border it."""
     width = len(rows[0]) if rows else 0
     for top, left in product(range(min(8, len(rows) - 1)), range(min(3, width - 1))):
@@ -110,7 +110,7 @@ def _blocks(rows: Sequence[Row]) -> Iterator[Block]:
         if len(kept) > 1 and all(names) and is_alone and (is_vouched or not is_cut_out):
             is_percent = "%" in texts[0][0] + texts[1][1]
             corner = above[left - 1] if left else ""
-            yield Block(values, names, titles if all(titles) else (), is_percent, corner)
+            yield CountBlock(values, names, titles if all(titles) else (), is_percent, corner)
 
 
 def _names_first(rows: Sequence[Row]) -> Iterator[Sequence[Row]]:
@@ -134,7 +134,7 @@ def _amount(text: str) -> float:
     return np.nan if value is None else value
 
 
-def _score(block: Block) -> float:
+def _score(block: CountBlock) -> float:
     rows, columns = matched_names(block.rows, block.columns)
     height, width = block.values.shape
     are_numbers = [_is_counts(side[:-1], 0) or _is_counts(side, 0) for side in (rows, columns)]

@@ -36,7 +36,8 @@ def _items(rows: Sequence[Row]) -> list[tuple[str, Fields]]:
     has_ids = bool(columns[1:]) and is_short and is_id and len(set(first) - {""}) == len(first)
     shown = [
         (heading, column) for heading, column in zip(headings, columns, strict=True) if any(column)
-    ][has_ids:]
+    ]
+    shown = shown[1:] if has_ids else shown
     items = [
         (first[row] if has_ids else "", [(heading, column[row]) for heading, column in shown])
         for row in range(len(first))

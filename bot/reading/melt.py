@@ -198,7 +198,7 @@ def _account_columns(
 
 
 def _by_header(
-    places: Places, rows: Ints, rated: Sequence[tuple[Column, Role]], names: naming.Names
+    places: Places, rows: Ints, rated: Sequence[tuple[Column, Role]], names: naming.HeaderNames
 ) -> dict[int, Entries]:
     frame, parts = places.frame, dict[int, list[Entries]]()
     occasions = len(places.occasion.names) if places.occasion else 1

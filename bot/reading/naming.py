@@ -12,7 +12,7 @@ Span = tuple[int, int]
 
 
 @dataclass(frozen=True)
-class Names:
+class HeaderNames:
     """By the numbers in the roles; a number that no column has gets an empty name."""
 
     raters: list[str]
@@ -21,7 +21,7 @@ class Names:
     items: list[str]
 
 
-def named(columns: Sequence[tuple[str, Role]]) -> Names:
+def named(columns: Sequence[tuple[str, Role]]) -> HeaderNames:
     """From each rating column's header and role."""
     titles, roles = [title for title, _ in columns], [role for _, role in columns]
     occasions = _grouped(titles, [role.occasion for role in roles])
@@ -41,7 +41,9 @@ def named(columns: Sequence[tuple[str, Role]]) -> Names:
         variable_names = {at: _better(name, plain[at]) for at, name in variable_names.items()}
     else:
         variable_names = _shared(variables)
-    return Names(*map(_listed, (rater_names, variable_names, _shared(occasions), _shared(items))))
+    return HeaderNames(
+        *map(_listed, (rater_names, variable_names, _shared(occasions), _shared(items)))
+    )
 
 
 def _grouped(titles: Sequence[str], numbers: Sequence[int | None]) -> dict[int, list[str]]:

@@ -8,7 +8,7 @@ from typing import Any
 from sqlalchemy import Connection, Row, select, update
 
 from bot.classroom.exercises import Counts, Exercise
-from bot.classroom.lessons import Asked, Attempt, Lesson, Setting, Student
+from bot.classroom.lessons import Asked, Lesson, Setting, Student, Submission
 from bot.store.database import Repository, transaction
 from bot.store.records import DAY, KEPT_DAYS, new_id
 from bot.store.tables import homework, lessons, questions, votes
@@ -139,7 +139,7 @@ class Lessons(Repository):
                 row.handle,
                 {},
                 row.counts,
-                [Attempt(**each) for each in row.attempts],
+                [Submission(**each) for each in row.attempts],
             )
             for row in rows
         ]

@@ -9,7 +9,7 @@ from typing import Any
 from sqlalchemy import Connection, Row, delete, func, select, update
 
 from bot.lab.codebook import Question
-from bot.lab.round import Item, Member, Plan, Round, Standing
+from bot.lab.round import Item, Member, Plan, Progress, Round
 from bot.reading.cells import text_key
 from bot.request import Media
 from bot.store.database import Repository, transaction
@@ -169,12 +169,12 @@ class Rounds(Repository):
         ]
 
     @transaction
-    def standings(self, db: Connection, of: Round) -> list[Standing]:
+    def standings(self, db: Connection, of: Round) -> list[Progress]:
         each = select(ratings.c.user_id, func.count(), func.count(ratings.c.category))
         counted = db.execute(each.where(ratings.c.round_id == of.id).group_by(ratings.c.user_id))
         counts = {user_id: (rated, seen - rated) for user_id, seen, rated in counted}
         return [
-            Standing(member, *counts.get(member.user_id, (0, 0)), len(of.items_of(member.seat)))
+            Progress(member, *counts.get(member.user_id, (0, 0)), len(of.items_of(member.seat)))
             for member in self._members(db, of.id)
         ]
 

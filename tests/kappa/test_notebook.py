@@ -5,8 +5,9 @@ import sys
 
 import numpy as np
 import pandas as pd
+import pingouin
 import pytest
-from scipy.stats import bootstrap
+from scipy.stats import bootstrap, norm, t
 from sklearn.metrics import cohen_kappa_score
 
 import kappa
@@ -80,3 +81,23 @@ def test_a_small_panels_interval_covers_a_high_kappa():
         low, high = kappa.fleiss(rows).interval()
         covered += low <= true <= high
     assert covered >= 138
+
+
+def test_a_panels_interval_has_the_documented_prior():
+    """Twenty unanimous items and four raters, with the posterior of docs/methods.md drawn directly."""
+    unanimous, split = 1.2 / 4**0.5, 0.75 / 4**0.5
+    masses = [10 + unanimous / 2, 10 + unanimous / 2, split]
+    first, _, even = np.random.default_rng(0).dirichlet(masses, 400_000).T
+    share = first + even / 2
+    draws = 1 - even * (2 / 3) / (2 * share * (1 - share))
+    tail = norm.cdf(t.ppf(0.025, 19) * (21 / 19) ** 0.5)
+    low, _ = kappa.fleiss([["a"] * 4] * 10 + [["b"] * 4] * 10).interval()
+    assert low == pytest.approx(np.quantile(draws, tail), abs=0.01)
+
+
+def test_every_icc_is_pingouins():
+    chance = np.random.default_rng(1)
+    scores = chance.normal(0, 2, (12, 1)) + np.array([0, 1, 3]) + chance.normal(size=(12, 3))
+    long = pd.DataFrame(scores).reset_index().melt("index")
+    expected = pingouin.intraclass_corr(long, "index", "variable", "value").ICC.tolist()
+    assert [kappa.icc(scores, form).value for form in kappa.ICC_FORMS] == pytest.approx(expected)

@@ -48,7 +48,7 @@ def _rated_part(grid: HeaderGrid, candidates: Sequence[Column]) -> HeaderGrid:
         are_names = all(
             c.distinct > max(8, c.size / 2) and not c.is_numeric for c in group.values()
         )
-        # Two of a series of ten pair up with Word 1 and Word 2 by luck.
+        # Two of a series of ten pair up with Word 1 and Word 2 by chance.
         return are_names or outside[next(iter(group.values())).stem or ""] > len(group)
 
     parts = [p for p in grid.parts if not headers.hints(" ".join(p)) & (Hint.FLAG | Hint.SUMMARY)]

@@ -7,7 +7,7 @@ import numpy as np
 from bot.reading.column import Column
 from kappa.arrays import Floats, Ints
 
-_FEWEST_ROWS = 8  # In fewer, a rater matches a function by luck.
+_FEWEST_ROWS = 8  # In fewer, a rater matches a function by chance.
 _ROUNDING = 0.051
 
 

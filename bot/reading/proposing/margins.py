@@ -16,7 +16,7 @@ _SUMMARY_WORDS = Hint.TOTAL | Hint.SUMMARY | Hint.FLAG | Hint.COUNT
 
 
 @dataclass(frozen=True)
-class Verdict:
+class MarginFinding:
     fits: int  # cells that look like the rest of their column
     misfits: int
     odd_id: bool  # A column of ids or measurements holds something else here.
@@ -34,7 +34,7 @@ class Expectations:
         for profile in self._columns:
             self._everywhere.update({} if profile.is_patterned else profile.uses)
 
-    def judge(self, row: Row) -> Verdict:
+    def judge(self, row: Row) -> MarginFinding:
         # A header that is repeated further down is no evidence for its own words.
         copies = self._copies[tuple(row)]
         copies = copies if copies <= max(2, self._height / 8) < self._height / 2 else 1
@@ -58,7 +58,7 @@ class Expectations:
                 fits, misfits = fits + fit, misfits + (not fit)
             elif key and recurs:
                 fits += 1
-        return Verdict(fits, misfits, odd_id, has_ids and _shape(row[0]) == ids.shape)
+        return MarginFinding(fits, misfits, odd_id, has_ids and _shape(row[0]) == ids.shape)
 
     def is_on_scale(self, row: Row) -> bool:
         """Whether its numbers lie near the others of their columns, as a sum does not."""
@@ -273,7 +273,7 @@ def _last_data_row(rows: Sequence[Row], expected: Expectations, numbers: Sequenc
 
 
 def _adds_up(row: Row, above: Sequence[Row]) -> bool:
-    """Whether it holds the sum of a column. Single digits do so by luck, so there all must."""
+    """Whether it holds the sum of a column. Single digits do so by chance, so there all must."""
     sums, are_digits = [], _are_digits(row)
     for at, key in enumerate(row[:20]):
         if total := cells.number(key):

@@ -16,7 +16,7 @@ from bot.reading.spec import Role, Use
 
 _CLEAR = Points.POSSIBLE + Points.NAMED + Points.ALIKE
 _LIKELY = Points.POSSIBLE + Points.ALIKE
-_BY_LUCK = Points.POSSIBLE
+_BY_CHANCE = Points.POSSIBLE
 
 
 def proposals(frame: Frame, given: Given) -> Iterator[Proposal]:
@@ -37,7 +37,7 @@ def proposals(frame: Frame, given: Given) -> Iterator[Proposal]:
         yield Proposal(
             "counts",
             spec,
-            score if is_alone else min(score, _BY_LUCK),
+            score if is_alone else min(score, _BY_CHANCE),
             score >= _CLEAR and all(c.is_count for c in block),
         )
 
@@ -59,19 +59,19 @@ def _score(block: Sequence[Column], numeric: Sequence[Column]) -> float:
     are_categories = orders.are_categories([cells.key(column.name) for column in block])
     has_zeros = np.mean(matrix == 0) > 0.1
     if is_constant:
-        # Two or three patterns of scores add up alike by luck.
+        # Two or three patterns of scores add up alike by chance.
         is_varied = are_categories or np.unique(matrix, axis=1).shape[1] > 3
-        score = _CLEAR if rows >= 5 and (has_zeros or (totals[0] > 3 and is_varied)) else _BY_LUCK
+        score = _CLEAR if rows >= 5 and (has_zeros or (totals[0] > 3 and is_varied)) else _BY_CHANCE
     elif is_whole and has_total and has_zeros and _compete(matrix):
         score = _CLEAR if matrix.max() > 2 and totals.min() > 1 else 0.0
     elif is_whole and are_categories and not block[0].name.isdecimal():
         # J, N and K are raters' initials as readily as ja, nein and keine.
         are_letters = all(len(column.name) == 1 for column in block)
-        score = _BY_LUCK if are_letters and not (has_zeros or _compete(matrix)) else _CLEAR
+        score = _BY_CHANCE if are_letters and not (has_zeros or _compete(matrix)) else _CLEAR
     elif is_whole and has_zeros and totals.var() < 0.5 * spread and matrix.max() > 2:
         # Blanks may as well be the items that a rater was not given.
         is_clear = rows >= 10 and any((column.numbers == 0).any() for column in block)
-        score = _LIKELY if is_clear and totals.var() < 0.25 * spread else _BY_LUCK
+        score = _LIKELY if is_clear and totals.var() < 0.25 * spread else _BY_CHANCE
     else:
         return 0.0
     return score - _CLEAR * any(column.names_a_rater for column in block)

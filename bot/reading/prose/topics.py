@@ -18,7 +18,7 @@ from bot.reading.prose.tokens import (
 
 
 @dataclass(frozen=True)
-class Value:
+class QuotedValue:
     value: float
     places: int
     is_icc: bool
@@ -30,7 +30,7 @@ class Agreed:
     counts: tuple[int, int] | None = None  # the agreements and the items
 
 
-def figure_in(message: str) -> Value | Agreed | None:
+def figure_in(message: str) -> QuotedValue | Agreed | None:
     if len(message) > LONGEST_MESSAGE or message.count("\n") > 1:
         return None
     tokens = figure_tokens(tidied(message))
@@ -69,7 +69,7 @@ def _agreed(tokens: list[Token], numbers: list[Token]) -> Agreed | None:
     return Agreed(agreed / items, (agreed, items)) if fits else None
 
 
-def _value(tokens: list[Token], numbers: list[Token], is_bare: bool) -> Value | None:
+def _value(tokens: list[Token], numbers: list[Token], is_bare: bool) -> QuotedValue | None:
     number, before = numbers[0], tokens[: tokens.index(numbers[0])]
     is_named = has(before, "kappa") or any(each.named("coefficients") for each in before)
     if not has(before, "kappa") and has(before, "p_value", "observed"):
@@ -85,6 +85,6 @@ def _value(tokens: list[Token], numbers: list[Token], is_bare: bool) -> Value | 
     is_asked |= places > 1 and not has(tokens, "list")
     if value is None or not is_asked or (abs(value) > 1 and not (is_named and places)):
         return None
-    return Value(
+    return QuotedValue(
         value, max(2, min(places, 6)), any(t.named("coefficients") == "icc" for t in tokens)
     )

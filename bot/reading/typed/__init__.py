@@ -9,7 +9,7 @@ import numpy as np
 from bot.options import Options
 from bot.problems import Cause, Choice, problem
 from bot.reading import cells, counted, orders
-from bot.reading.contingency import Block, tabulate
+from bot.reading.contingency import CountBlock, tabulate
 from bot.reading.cross_tables import tables_in
 from bot.reading.dataset import Attempt, Reading
 from bot.reading.grid import ListGrid
@@ -57,7 +57,7 @@ def _numbers(rows: Rows, options: Options) -> Attempt:
     return _bare_ratings(rows, options)
 
 
-def _is_table(block: Block) -> bool:
+def _is_table(block: CountBlock) -> bool:
     """A square, or a square with one line of totals."""
     values = block.values if len(block.values) >= len(block.values.T) else block.values.T
     has_totals = len(values) == len(values.T) + 1 and (values[:-1].sum(axis=0) == values[-1]).all()
@@ -171,9 +171,9 @@ def _are_numbers(rows: Rows | list[tuple[str, ...]]) -> bool:
     return all(cells.amount(text) is not None for row in rows for text in row)
 
 
-def _block(rows: Rows) -> Block:
+def _block(rows: Rows) -> CountBlock:
     values = np.array([[cells.amount(text) for text in row] for row in rows], dtype=float)
-    return Block(values, is_percent=any("%" in text for row in rows for text in row))
+    return CountBlock(values, is_percent=any("%" in text for row in rows for text in row))
 
 
 def _refuse_non_counts(numbers: list[str]) -> None:

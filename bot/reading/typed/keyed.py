@@ -9,7 +9,7 @@ from bot.limits import MAX_TOTAL
 from bot.options import Options
 from bot.problems import Cause, problem
 from bot.reading import cells
-from bot.reading.contingency import Block, tabulate
+from bot.reading.contingency import CountBlock, tabulate
 from bot.reading.dataset import Reading
 from kappa.data import Shares
 from kappa.samples import Sample
@@ -59,7 +59,7 @@ def keyed(figures: dict[str, str], options: Options) -> Reading:
     four = _from_margins(counts) if is_margins else [counts[name] for name in needed]
     if counts.get("n", sum(four)) != sum(four):
         raise problem(Cause.WRONG_TOTALS)
-    return tabulate(Block(np.array(four, dtype=float).reshape(2, 2)), options)
+    return tabulate(CountBlock(np.array(four, dtype=float).reshape(2, 2)), options)
 
 
 def _closest(figures: dict[str, str]) -> tuple[tuple[str, ...], str]:

@@ -1,12 +1,19 @@
 """People who edit, tap twice, tap each other's buttons, or send the wrong thing at the wrong time."""
 
 import pytest
+from sqlalchemy import select
 
 from bot.classroom.homework import three_figures
+from bot.conversation.round_results import records_of
+from bot.conversation.turn import Turn
 from bot.lab.codebook import Question, parse_codebook
+from bot.lab.decisions import Decision, Way
 from bot.lab.round import Round
+from bot.preferences import Preferences
 from bot.reading.formats import LocalFile
 from bot.reading.item_list import listed_items
+from bot.store import tables
+from bot.store.records import Resolution
 from tests.support.asking import as_csv, ask, plain_kappa, result, sheets_of, study
 from tests.support.people import AT, Person
 from tests.support.rounds import close, join, rate, start_round
@@ -159,3 +166,31 @@ def test_a_reworded_question_is_still_compared():
     later = asking("Keep the paper?", "RCT?")
     assert asking("Keep it?", "RCT?").worded_as(later) == later
     assert asking("RCT?", "Keep it?").worded_as(later) == asking("RCT?", "Keep it?")
+
+
+async def test_a_rise_since_the_round_before_is_called_a_rise(lab, app):
+    poor, perfect = study(24, 2, LABELS, skill=0.1), study(24, 2, LABELS, skill=1)
+    card = await rated(await start_round(lab[0], LABELS, 24), lab[:2], poor, app)
+    announcement = await lab[0].tap(card, "Next round", "Start")
+    assert "Agreement rose" in (await rated(announcement, lab[:2], perfect, app)).text
+
+
+async def test_an_open_round_has_no_records(lab, app):
+    await start_round(lab[0], LABELS, 3)
+    with app.store.database.engine.connect() as db:
+        round_id = db.scalar(select(tables.rounds.c.id))
+    assert await records_of(Turn(app.services, None, Preferences()), round_id) is None
+
+
+async def test_forget_keeps_decisions_for_others_and_erases_a_raters_name(lab, app):
+    rows = [["include", "exclude"], ["maybe", "maybe"], ["exclude", "exclude"]]
+    card = await rated(await start_round(lab[0], LABELS, 3), lab[:2], rows, app)
+    await lab[0].say("against Rui", reply_to=card)
+    recipe = (await app.store.chats.card(-100, message_id=card.id)).recipe_id
+    record = await app.store.resolutions.open(Resolution(recipe, -100, None, 1, "en", ""))
+    await app.store.resolutions.decide(record.id, lab[2].id, {0: Decision(1, Way.THIRD)})
+    await app.store.forget(lab[2].id)
+    assert await app.store.resolutions.decided(record.id) == {0: Decision(1, Way.THIRD)}
+    await app.store.forget(lab[1].id)
+    with app.store.database.engine.connect() as db:
+        assert "Rui" not in str(db.execute(select(tables.recipes)).all())

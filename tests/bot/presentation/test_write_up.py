@@ -77,7 +77,9 @@ def test_a_column_that_is_not_used_is_named():
     )
 
 
-@pytest.mark.parametrize(("rule", "kept"), [("first", "yes"), ("last", "no")])
+@pytest.mark.parametrize(
+    ("rule", "kept"), [("first", [["yes", "yes"]]), ("last", [["no", "yes"]]), ("drop", [])]
+)
 def test_the_chosen_one_of_two_ratings_counts(rule, kept):
     rows = [["yes", "yes"], *study(20, 2, ["yes", "no"])]
     long = [
@@ -86,8 +88,46 @@ def test_the_chosen_one_of_two_ratings_counts(rule, kept):
         for who, label in zip(("Ana", "Rui"), row, strict=True)
     ]
     file = as_csv([["item", "rater", "label"], *long, ["i0", "Ana", "no"]])
-    expected = plain_kappa([[kept, "yes"], *rows[1:]])
+    expected = plain_kappa([*kept, *rows[1:]])
     assert result(f"duplicates={rule}", file)["stats"]["kappa"] == pytest.approx(expected)
+
+
+def test_the_commonest_spelling_names_a_category():
+    rows = [["Yes", "Yes"]] * 8 + [["YES ", "No"]] + [["No", "No"]] * 6
+    assert result("", wide(rows))["categories"] == ["Yes", "No"]
+
+
+def test_ratings_without_a_partner_are_counted_as_left_out():
+    rows = [*study(12, 2, ["yes", "no"]), ["yes", ""], ["", "no"]]
+    ids, unpaired = ask("", wide(rows)).figures["left_out"]
+    assert (ids["cells"], unpaired["cells"]) == (14, 2)
+
+
+def test_the_paragraph_gives_the_range_of_several_results():
+    file, *values = two_variables()
+    low, high = map(apa, sorted(values))
+    assert low != high and f"ranged from {low} to {high}" in said("", file, view="report")
+
+
+def against_a_reference():
+    rows = [["yes", "yes"]] * 30 + [["yes", "no"]] * 10 + [["no", "yes"]] * 6 + [["no", "no"]] * 54
+    return "key=Ana", wide(rows)
+
+
+def test_sensitivity_and_specificity_keep_their_names():
+    words = said(*against_a_reference(), view="report")
+    assert re.search(r"Sensitivity for “yes”: 75", words) and re.search(r"Specificity: 90", words)
+
+
+def test_the_workbook_has_the_score_and_the_cells_the_right_way_round():
+    sheets = sheets_of(attachment(*against_a_reference(), view="export"))
+    header, summary = sheets["Summary"]
+    assert summary[header.index("Score")] == 84
+    assert ["Ana", "Rui", "yes", "no", 10] in [row[1:6] for row in sheets["Table"]]
+
+
+def test_the_table_gives_the_observed_agreement():
+    assert "| 100 | 85.0 | .70 |" in attachment("40 10 5 45", view="markdown").decode()
 
 
 def test_the_word_document_has_the_table_the_figure_and_the_references():

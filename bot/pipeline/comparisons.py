@@ -1,0 +1,70 @@
+"""Two studies side by side: those of /compare, or a round and the one before."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import PurePath
+
+from bot import figures
+from bot.analysis import Findings
+from bot.comparing import contrasts_between
+from bot.i18n import Voice, voice
+from bot.pipeline.as_json import result_figures
+from bot.pipeline.inputs import findings_for
+from bot.pipeline.job import Job, Outcome
+from bot.presentation import contrasts, notes
+from bot.presentation.since_before import since_before
+from bot.problems import Cause, Problem, problem
+from bot.reading import LocalFile
+from bot.reply import Block, Reply, aside
+
+_LEAVING_THE_DATA = {"view", "confidence", "scale", "coefficient", "weights"}
+
+
+def compared(
+    job: Job, other: Job, files: Sequence[LocalFile], second: Findings, items: str | None
+) -> Outcome:
+    t, own = voice(job.preferences.language), files[: other.file_count]
+    try:
+        first = findings_for(replace(other, preferences=job.preferences), own)
+    except Problem as refusal:
+        raise (
+            problem(Cause.FIRST_UNSETTLED if own else Cause.BAD_COMPARISON)
+            if refusal.choices
+            else refusal
+        ) from None
+    sides = ((own, t("the first")), (files[other.file_count :], t("the second")))
+    names = [PurePath(each[0].name).stem if len(each) == 1 else word for each, word in sides]
+    names = names if names[0] != names[1] else [word for _, word in sides]
+    found = contrasts_between(first, second, (names[0], names[1]), items)
+    results = (
+        [result_figures(report) for each in (first, second) for report in each.reports]
+        if job.wants_figures
+        else []
+    )
+    shown = {
+        "results": results,
+        "summary": {},
+        "comparisons": list(map(figures.comparison, found)),
+        "left_out": [],
+    }
+    left_out = aside(
+        *(line for each in (first, second) for line in notes.left_out(each.reading, t))
+    )
+    return Outcome("result", [Reply([*contrasts.comparison(found, t), left_out])], figures=shown)
+
+
+def round_change(job: Job, now: Findings, t: Voice) -> list[Block]:
+    """Only for the ratings as they were given: a merge or a rater left out is no real change."""
+    if job.round is None or job.round_before is None or job.round.round.plan.is_paired:
+        return []
+    if job.options.keys() - _LEAVING_THE_DATA:
+        return []
+    earlier = job.round_before
+    earlier = replace(earlier, round=earlier.round.worded_as(job.round.round))
+    try:
+        before = findings_for(replace(job, round=earlier), ())
+        are_same = job.round.items == earlier.items
+        found = contrasts_between(before, now, ("", ""), "same" if are_same else "different")
+    except Problem:
+        return [aside(t("The round before has no question in common with this one."))]
+    return since_before(before, now, found, t)

@@ -1,0 +1,46 @@
+"""Read a job's text, files or round."""
+
+from collections.abc import Mapping, Sequence
+
+from bot import recent
+from bot.analysis import Findings, findings_of
+from bot.lab.ratings import Records, ratings_of
+from bot.options import Options, parse_options
+from bot.pipeline.job import Job
+from bot.presentation.final_dataset import state_words
+from bot.problems import Cause, problem
+from bot.reading import Attempt, LocalFile, grids_of, read_columns, read_files, read_message
+from bot.reading.grid import ListGrid
+from bot.reading.returned import returned_in
+
+_PICKING_ITEMS = ("by", "cluster", "item", "rows", "reading")
+
+
+def findings_for(job: Job, files: Sequence[LocalFile]) -> Findings:
+    options = parse_options(job.options)
+    preferences = job.preferences.amended(options.confidence, options.scale)
+    return findings_of(read(job, files, options).settled(), options, preferences)
+
+
+def read(job: Job, files: Sequence[LocalFile], options: Options) -> Attempt:
+    if job.round is not None:
+        return _read_round(job.round, job.options)
+    if not files:
+        return read_message(job.text, options)
+    recent.make_room(files)
+    grids = grids_of(files)
+    if returned := returned_in(grids, state_words):
+        raise problem(Cause.ONLY_DISPUTES, returned=returned)
+    return read_files(grids, options)
+
+
+def _read_round(records: Records, chosen: Mapping[str, str]) -> Attempt:
+    """Where a group is not to see who said what, nothing may single out an item."""
+    rated = ratings_of(records)
+    if records.round.is_discreet:
+        parse_options(chosen).refuse(*_PICKING_ITEMS)
+    if rated.is_wide:
+        options = parse_options({**rated.options, **chosen})
+        return read_columns(rated.header, rated.rows, rated.described, options)
+    options = parse_options({**rated.options, "reading": rated.spec.encoded(), **chosen})
+    return read_files([ListGrid("", [rated.header, *rated.rows])], options)
