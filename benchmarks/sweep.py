@@ -105,8 +105,9 @@ async def rating_round(items):
             started = perf_counter()
             await members[0].within(None).tap(screens[0], WORDS[0])
             tapped = perf_counter()
+            before = len(members[0].heard)
             members[0].press(announcement, "Close the round")
-            await telegram.until(lambda: len(members[0].heard) > 1)
+            await telegram.until(lambda: len(members[0].heard) > before)
             return tapped - started, perf_counter() - tapped
 
 

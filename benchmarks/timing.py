@@ -12,7 +12,7 @@ def seconds(call, repeats=1):
 
 
 def shown(time):
-    scale, unit = (1, "s") if time >= 1 else (1e3, "ms") if time >= 1e-3 else (1e6, "µs")
+    scale, unit = (1, "s") if time >= 0.9995 else (1e3, "ms") if time >= 1e-3 else (1e6, "µs")
     return f"{time * scale:.3g} {unit}"
 
 
