@@ -105,9 +105,8 @@ async def rating_round(items):
             started = perf_counter()
             await members[0].within(None).tap(screens[0], WORDS[0])
             tapped = perf_counter()
-            before = len(members[0].heard)
-            members[0].press(announcement, "Close the round")
-            await telegram.until(lambda: len(members[0].heard) > before)
+            members[0].press(await members[0].tap(announcement, "Close the round"), "Close anyway")
+            await telegram.until(lambda: any("Details" in s.buttons for s in members[0].heard), 30)
             return tapped - started, perf_counter() - tapped
 
 

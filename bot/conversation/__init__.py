@@ -47,7 +47,9 @@ def is_for_us(request: Request) -> bool:
     if request.kind not in (Kind.MESSAGE, Kind.EDIT):
         return True
     if request.kind is Kind.EDIT and command and command not in routes.EDITABLE:
-        return False
+        return (
+            command == "round" and not request.is_group
+        )  # Its author is told that it is too late.
     if command and request.is_group:
         return request.is_addressed or command in routes.COMMANDS
     return not request.is_group or bool(request.quoted and request.quoted.is_ours)
@@ -141,11 +143,11 @@ async def _on_message(turn: Turn) -> None:
         await turn.repeat_question()
     elif dialogue and is_new and not command and (not request.files or dialogue["name"] == "round"):
         await routes.DIALOGUES[dialogue["name"]](turn, rest)
-    elif command:
+    elif command and (is_new or command in routes.EDITABLE):
         if is_new:
             await turn.set_dialogue(None)
         await routes.COMMANDS.get(command, guides.on_help)(turn, rest)
-    elif is_new or await turn.earlier_card():
+    elif is_new or (not command and await turn.earlier_card()):
         await words.on_message(turn, rest)
     elif not request.is_group or dialogue:
         await turn.notify(turn.t("I cannot apply an edit to that message. Please send it anew."))

@@ -47,10 +47,8 @@ def overview(findings: Findings, t: Voice, warning: Block) -> list[Block]:
 
 def table(reports: Sequence[Report], t: Voice, most: int = MOST_LISTED) -> Block:
     """A name too long for its row gets a line of its own."""
-    shown, is_marked = (
-        reports[:most],
-        all(r.sample.has_reference and r.result.accuracy for r in reports),
-    )
+    shown = reports[:most]
+    is_marked = all(r.sample.has_reference and r.result.shape.is_coded for r in reports)
     has_intervals = not is_marked or len(reports) <= _MOST_STUDENT_INTERVALS
     symbols = {report.entry.symbol for report in shown}
 

@@ -194,3 +194,9 @@ async def test_forget_keeps_decisions_for_others_and_erases_a_raters_name(lab, a
     await app.store.forget(lab[1].id)
     with app.store.database.engine.connect() as db:
         assert "Rui" not in str(db.execute(select(tables.recipes)).all())
+
+
+async def test_an_edit_of_a_round_is_not_ignored_in_silence(ana):
+    message = ana.post("/round yes, no\none\ntwo")
+    await ana.after(lambda: None)
+    assert "cannot apply an edit" in (await ana.edit(message, "/round yes, no\none\nthree")).text
