@@ -25,6 +25,7 @@ from bot.reading.typed.numbers import is_square, number_rows
 
 _WITHIN_A_RUN = re.compile(r"[\s,;/|\[\](){}-]*")
 _DASHED = re.compile(r"\d+(?: ?- ?\d+){3,}|\d+(?:-| - )\d+[\s,;/]+\d+(?:-| - )\d+")
+_YEARS = range(1900, 2101)
 _NEAR = 2  # tokens, between a word such as "pages" and its numbers
 
 
@@ -135,7 +136,7 @@ def _require_counts(
     """Refuse a list of pages or items, and ask about what could be one."""
     counts, first = [number.count or 0 for number in run], tokens.index(run[0])
     is_meant = has(outside, "kappa", "cue", "agreement", "rater", "exercise_number")
-    is_list = has(tokens[max(0, first - _NEAR) : first], "list")
+    is_list = has(tokens[max(0, first - _NEAR) : first], "list") or all(n in _YEARS for n in counts)
     is_rising = all(a < b for a, b in pairwise(counts))
     is_chat = all(each.kinds & CHAT or not each.text.isalpha() for each in outside)
     may_reorder = has(outside, "yes") and has(outside, "no") and "\n" not in data
@@ -185,6 +186,7 @@ def _is_chat(line: str, others: Sequence[str]) -> bool:
     marks = [token for token in tokens if token.is_("exercise_number")]
     is_spoken = has(tokens, "greeting", "thanks", "please", "question", "kappa", "cue")
     is_spoken |= len(marks) == 1 or (line.rstrip().endswith("?") and not re.search("[\t;|]", line))
+    is_spoken |= ":" not in line and has(tokens, "filler") and all(":" in each for each in others)
     own = {word for token in tokens if not token.is_("filler") for word in words_of(token.text)}
     shared = {word for word in own & set(words_of(" ".join(others))) if word.isalpha()}
     is_header = len(re.split(r"[\s,;|]+", line.strip())) == len(

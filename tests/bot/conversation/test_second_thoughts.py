@@ -122,12 +122,20 @@ def test_two_lists_on_one_line_are_two_raters(word):
     [
         "observed disagreement 0.2, expected disagreement 0.5",
         "desacuerdo observado 0.2, desacuerdo esperado 0.5",
+        "the data are from 2019, 2021, 2022 and 2024",
         "my kappas were 61 72 55 80, is that good?",
         "raters gave scores 3 4 4 5, what is the agreement?",
     ],
 )
 def test_numbers_that_are_no_counts_or_agreements_give_no_result(message):
     assert ask(message).status != "result"
+
+
+def test_a_sentence_above_named_raters_is_no_rater():
+    found = result("here are our judgements\nAna: 1 0 0 1 1\nRui: 1 0 1 1 1")
+    assert found["stats"]["kappa"] == pytest.approx(
+        plain_kappa(list(zip("10011", "10111", strict=True)))
+    )
 
 
 async def test_unweighted_suits_a_panel(ana):
