@@ -241,7 +241,7 @@ async def _discreetly(turn: Turn, recipe: Recipe, replies: Sequence[Reply]) -> S
 async def _discreet_round(turn: Turn, recipe: Recipe) -> Round | None:
     round_id = recipe.round_id if turn.request.is_group else None
     of = await turn.store.rounds.find(round_id) if round_id else None
-    return None if of is None or of.plan.shares_names else of
+    return of if of and of.is_discreet else None
 
 
 async def _organises(turn: Turn, of: Round | None) -> bool:

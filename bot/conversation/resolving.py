@@ -216,7 +216,7 @@ def _only_skipped_are_left(walk: Walk) -> Reply:
 async def _dispute(walk: Walk, place: int, dispute: Dispute, news: str) -> Reply:
     turn, t, of = walk.turn, walk.turn.t, walk.round
     is_vote = walk.record.way == Way.VOTE and turn.request.is_group
-    has_names = of is None or of.plan.shares_names or not turn.request.is_group
+    has_names = not (of and of.is_discreet and turn.request.is_group)
     items = await turn.store.rounds.items(of.id, name=dispute.about[0][1]) if of else []
     notes = await turn.store.rounds.notes_on(of.id, dispute.about[0][1]) if of else []
     told = (

@@ -46,16 +46,17 @@ def answer(job: Job, files: Sequence[LocalFile] = ()) -> Outcome:
     t, wish = voice(job.preferences.language), job.wish or _words_around(job)
     if not wish.strip():
         return _answer(job, files)
-    attempt = Attempt()
+    attempt = None
     with suppress(Problem):
         attempt = read(job, files, parse_options(job.options))
-    names = names_of(attempt)
+    names = names_of(attempt or Attempt())
     wishes = wishes_in(wish, names)
     if job.is_follow_up and (wishes.not_understood or not wishes.options):
         return _unsettled(Attempt(), problem(Cause.NOT_A_WISH, words=wish), t, Keys("", ""))
     options = updated(job.options, wishes.options)
     view = options.pop("view", job.view) if "view" in wishes.options else job.view
-    outcome = _answer(replace(job, options=options, view=view), files)
+    still_good = attempt if options == job.options and not job.against else None
+    outcome = _answer(replace(job, options=options, view=view), files, still_good)
     first, *rest = outcome.replies
     ignored = wishes.not_understood if job.wish else ()
     first = replace(
