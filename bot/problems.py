@@ -3,7 +3,9 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from typing import Any
+from typing import Any, TypeVar
+
+Answer = TypeVar("Answer")
 
 
 class Cause(Enum):
@@ -112,3 +114,8 @@ class Problem(Exception):
 
 def problem(cause: Cause, *choices: Choice, **values: Any) -> Problem:
     return Problem(cause, values, choices)
+
+
+def preferring(is_first_likelier: bool, first: Answer, second: Answer) -> list[Answer]:
+    """Two answers to a question, the likelier first."""
+    return [first, second] if is_first_likelier else [second, first]

@@ -1,17 +1,21 @@
 """Short names for the array types, and a few steps on arrays of codes."""
 
+from collections.abc import Sequence
+from typing import TypeVar
+
 import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.integer]
 Flags = NDArray[np.bool_]
+Value = TypeVar("Value")
 _WIDEST_TALLIED = 8  # Up to so many possible codes for each entry, counting beats sorting.
 
 
 def compacted(codes: Ints, size: int) -> tuple[Ints, Ints]:
     """The codes below `size` that occur, in order, and each entry's place among them."""
-    if size > _WIDEST_TALLIED * len(codes):
+    if size > _WIDEST_TALLIED * codes.size:
         return np.unique(codes, return_inverse=True)
     occurs = np.zeros(size, bool)
     occurs[codes] = True
@@ -44,3 +48,14 @@ def turns(codes: Ints) -> Ints:
     result = np.empty(len(codes), np.intp)
     result[order] = np.arange(len(codes)) - np.searchsorted(codes[order], codes[order])
     return result
+
+
+def picked(values: Sequence[Value], places: Ints) -> list[Value]:
+    return list(map(values.__getitem__, places.tolist()))
+
+
+def used_in(codes: Ints) -> Ints:
+    """The codes from 0 up that occur, in order."""
+    is_used = np.zeros(int(codes.max(initial=0)) + 2, bool)  # The last place is for -1.
+    is_used[codes.ravel("K")] = True
+    return np.flatnonzero(is_used[:-1])

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from kappa.arrays import Floats, Ints
+from kappa.arrays import Floats, Ints, compacted
 from kappa.coefficient import Coefficient, Interval, Test
 from kappa.errors import OptionError
 
@@ -37,7 +37,7 @@ class Linearised:
         return combination([self, other], [1, -1])
 
     def by_unit(self) -> Floats:
-        _, unit = np.unique(self.units, return_inverse=True)
+        _, unit = compacted(self.units, int(self.units.max(initial=0)) + 1)
         return np.bincount(unit, self.terms).astype(float)
 
     @property

@@ -60,7 +60,7 @@ def encode(columns: Sequence[Any], categories: Sequence[Hashable] | None = None)
 def numeric_values(labels: Collection[Any]) -> list[float] | None:
     """The labels as numbers, or None if any of them is not one."""
     try:
-        values = [float(label) for label in labels]
+        values = list(map(float, labels))
     except (TypeError, ValueError):
         return None
     return values if all(map(math.isfinite, values)) else None

@@ -1,7 +1,8 @@
 """Quantiles of a coefficient under a Dirichlet posterior, by quasi-Monte Carlo integration."""
 
+import math
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from kappa.arrays import Floats
 from kappa.pooling import Form
 
 _BITS = 12  # Each gamma distribution is cut into 2**12 equally likely slices.
+_MIDDLES = (np.arange(2**_BITS) + 0.5) / 2**_BITS
 _NODES = 512
 _BATCH = 4096
 _MOST_DRAWS = 1 << 19
@@ -19,7 +21,7 @@ _FEW_DIMENSIONS = 9
 
 def quantiles(form: Form, shares: Sequence[float]) -> Floats:
     """At these shares, lowest first. The same form gives the same answer."""
-    slices = _gamma_slices(form.frequency)
+    slices = np.array([_gamma_slices(shape) for shape in form.frequency.tolist()])
     steps = _richtmyer_steps()[: len(slices), None]
     offsets = np.arange(len(slices))[:, None] << _BITS
 
@@ -50,24 +52,27 @@ def _at(values: Floats, shares: Sequence[float]) -> Floats:
     return ordered.take([int(share * len(ordered)) for share in shares], mode="clip")
 
 
-def _gamma_slices(shapes: Floats) -> Floats:
-    """Each gamma's quantiles, from its density in t = log(x / shape).
+@lru_cache(maxsize=256)  # The same counts recur across variables.
+def _gamma_slices(shape: float) -> Floats:
+    """A gamma distribution's quantiles, from its density in t = log(x / shape).
 
-    SciPy's inverse would take longer to import than the whole answer takes.
+    SciPy's `gammaincinv` takes 45 times as long, and 110 ms to import.
     """
-    lowest = np.maximum(-10 / np.sqrt(shapes), -14 - np.log(shapes))
-    highest = np.log1p((5 * np.sqrt(shapes) + 10) / shapes)
-    t = np.linspace(lowest, highest, _NODES, axis=1)
-    density = np.exp(shapes[:, None] * (t - np.expm1(t)))
-    areas = (density[:, 1:] + density[:, :-1]) / 2 * np.diff(t)
-    below = np.cumsum(np.column_stack([density[:, 0] / shapes, areas]), axis=1)
-    middles = (np.arange(2**_BITS) + 0.5) / 2**_BITS
-    values = shapes[:, None] * np.exp(t)
-    return np.array([np.interp(middles * p[-1], p, x) for p, x in zip(below, values, strict=True)])
+    lowest = max(-10 / math.sqrt(shape), -14 - math.log(shape))
+    highest = math.log1p((5 * math.sqrt(shape) + 10) / shape)
+    step = (highest - lowest) / (_NODES - 1)
+    t = lowest + step * np.arange(_NODES)
+    density = np.exp(shape * (t - np.expm1(t)))
+    below = np.cumsum(np.append(density[0] / shape, (density[1:] + density[:-1]) / 2 * step))
+    slices: Floats = np.interp(_MIDDLES * below[-1], below, shape * np.exp(t))
+    return slices
 
 
 @cache
 def _richtmyer_steps() -> np.ndarray:
-    """The fractional parts of the primes' square roots, as 32-bit fixed point."""
+    """The fractional parts of the primes' square roots, as 32-bit fixed point.
+
+    SciPy's sequences take 400 ms to import, which is as long as a whole `kappa-bot ask`.
+    """
     primes = [n for n in range(2, 1200) if all(n % d for d in range(2, int(n**0.5) + 1))]
     return np.array([prime**0.5 % 1 * 2**32 for prime in primes]).astype(np.uint32)

@@ -94,7 +94,7 @@ class Shape:
     @cached_property
     def table(self) -> Table:
         data = self.sample.data
-        return data if isinstance(data, Table) else self.ratings.patterns.table()
+        return data if isinstance(data, Table) else self.ratings.table()
 
     @cached_property
     def votes(self) -> Tally:

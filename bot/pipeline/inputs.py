@@ -10,7 +10,7 @@ from bot.pipeline.job import Job
 from bot.presentation.final_dataset import state_words
 from bot.problems import Cause, problem
 from bot.reading import Attempt, LocalFile, grids_of, read_columns, read_files, read_message
-from bot.reading.grid import ListGrid
+from bot.reading.grid import CodedGrid
 from bot.reading.returned import returned_in
 
 _PICKING_ITEMS = ("by", "cluster", "item", "rows", "reading")
@@ -43,4 +43,4 @@ def _read_round(records: Records, chosen: Mapping[str, str]) -> Attempt:
         options = parse_options({**rated.options, **chosen})
         return read_columns(rated.header, rated.rows, rated.described, options)
     options = parse_options({**rated.options, "reading": rated.spec.encoded(), **chosen})
-    return read_files([ListGrid("", [rated.header, *rated.rows])], options)
+    return read_files([CodedGrid.of("", [rated.header, *rated.rows])], options)

@@ -130,8 +130,8 @@ def _repeats(
         )
         for name, each in findings.analysis.repeatability.items()
     ]
-    spans = [_range(own, t) for own in (overall, within)]
-    if not lines and all(spans) and overall[0].sample.variable is None:
+    spans = [_range(own, t) for own in (overall, within) if within]
+    if not lines and spans and all(spans) and overall[0].sample.variable is None:
         lines.append(
             t(
                 "The raters agree with each other at {between}, and with themselves at {within}.",

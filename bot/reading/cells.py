@@ -3,9 +3,12 @@
 import math
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+
+import numpy as np
 
 from bot.problems import Cause, problem
+from kappa.arrays import Floats
 
 MISSING_MARKS = frozenset({
     "", "na", "n/a", "n.a", "#n/a", "#na", "<na>", "nan", "null", "missing", "(blank)", ".",
@@ -14,20 +17,29 @@ MISSING_MARKS = frozenset({
 })  # fmt: skip
 GROUPED = re.compile(r"[1-9]\d{0,2}(?:([,.'’_ ])\d{3})(?:\1\d{3})*")
 _NUMBER = re.compile(r"[+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[+-]\d{1,3})?")
-_PLAIN_DECIMAL = re.compile(r"-?[1-9][0-9]{0,6}\.[0-9]{0,7}[1-9]")  # It is its own key.
+_SHORT_DECIMAL = re.compile(r"-?[1-9][0-9]{0,6}\.[0-9]{0,7}[1-9]")  # It is its own key.
+_PLAIN_DECIMAL = re.compile(r"-?[0-9]{1,15}\.[0-9]{1,30}")
 _GROUPED_DECIMAL = re.compile(r"([+-]?\d{1,3}(?:([,.' ])\d{3})+)(?!\2)[.,](\d+)")
 _DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}\b|\d{1,2}:\d\d\b|\d{1,2}[ -]\w{3,9}[ -]\d{4}")
 _INVISIBLE = "\u200b\u200c\u200d\u2060\ufeff\u00ad\ufe0f"
 _DIRECTIONS = "\u061c\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
-_TIDY = str.maketrans("−–—٫٬’", "---.''", _INVISIBLE + _DIRECTIONS)
+_PLAINER = dict(zip("−–—٫٬’", "---.''", strict=True)) | dict.fromkeys(_INVISIBLE + _DIRECTIONS, "")
+_LOOKALIKE = re.compile(f"[{''.join(_PLAINER)}]")
+_FOREIGN_DIGIT = re.compile(r"[^\D0-9]")
+_VISIBLE = re.compile(rf"[^\s\0{_INVISIBLE}{_DIRECTIONS}]")
 
 
 def tidy(text: str) -> str:
     """One Unicode form, ASCII digits and single spaces; the case is kept."""
     if not text.isascii():
-        text = unicodedata.normalize("NFKC", text).translate(_TIDY)
-        text = re.sub(r"[^\D0-9]", lambda digit: str(int(digit[0])), text)
+        text = _LOOKALIKE.sub(lambda mark: _PLAINER[mark[0]], unicodedata.normalize("NFKC", text))
+        text = _FOREIGN_DIGIT.sub(lambda digit: str(int(digit[0])), text)
     return " ".join(text.replace("\0", " ").split())
+
+
+def has_text(text: str) -> bool:
+    """Whether it is more than spaces and invisible marks."""
+    return bool(_VISIBLE.search(text))
 
 
 def text_key(text: str) -> str:
@@ -39,8 +51,10 @@ def text_key(text: str) -> str:
 
 def key(text: str) -> str:
     """Equal for two spellings of one category, 1 and 1,0 among them."""
-    if _PLAIN_DECIMAL.fullmatch(text):
+    if _SHORT_DECIMAL.fullmatch(text):
         return text
+    if _PLAIN_DECIMAL.fullmatch(text):
+        return _number_key(float(text))
     folded = text_key(text)
     if folded.isalnum():
         return folded
@@ -49,10 +63,16 @@ def key(text: str) -> str:
     value = number(folded)
     if value is None:
         return folded[:-1] if folded.endswith(".") and folded[-2:-1].isalpha() else folded
-    return f"{value + 0:.15g}"
+    return _number_key(value)
+
+
+def _number_key(value: float) -> str:
+    return f"{value + 0:.15g}"  # Adding 0 takes the sign off a negative zero.
 
 
 def number(folded: str) -> float | None:
+    if folded[-1:].isalpha():
+        return None
     if not _NUMBER.fullmatch(folded):
         folded = folded.removesuffix("%").rstrip()
         if grouped := _GROUPED_DECIMAL.fullmatch(folded):
@@ -61,6 +81,11 @@ def number(folded: str) -> float | None:
             return None
     value = float(folded.replace(",", "."))
     return value if math.isfinite(value) else None
+
+
+def numbers(keys: Iterable[str]) -> Floats:
+    """Each key's number, or NaN for a word."""
+    return np.array(list(map(number, keys)), dtype=float)
 
 
 def amount(text: str) -> float | None:

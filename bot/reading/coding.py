@@ -12,12 +12,12 @@ from bot.reading import cells, levels, missing
 from bot.reading.dataset import Note, Reading, Remark, note
 from bot.reading.ledger import Ledger, Reason
 from bot.reading.melt import Entries, Melt
-from bot.reading.merges import Merges, used_in
+from bot.reading.merges import Merges
 from bot.reading.mismatches import require_common_category
 from bot.reading.missing import Verdict
 from bot.reading.spec import Spec, Use
 from bot.reading.spellings import Spellings
-from kappa.arrays import Flags, Ints, crossed
+from kappa.arrays import Flags, Ints, crossed, used_in
 from kappa.study import NUMERIC_LEVELS, Level, Scale, Standing, Study, Variable
 
 _DROPPED = (Verdict.MISSING, Verdict.LIKELY_MISSING)
@@ -26,7 +26,7 @@ _LEFT_ASIDE = (Cause.TOO_MANY_CATEGORIES, Cause.NOT_MEASUREMENTS)  # Free text a
 
 def coded(melt: Melt, spec: Spec, spellings: Spellings, options: Options) -> tuple[Reading, Spec]:
     """Also the spec, with the levels that were taken from the labels."""
-    ledger = replace(melt.ledger, left_out=list(melt.ledger.left_out))
+    ledger = melt.ledger.copy()
     coder = _Coder(melt, spec, options, spellings, ledger)
     found = {at: coder.variable(at, order) for order, at in enumerate(melt.entries)}
     variables = {at: variable for at, variable in found.items() if variable}
@@ -64,7 +64,7 @@ class _Coder:
 
     def __post_init__(self) -> None:
         melt, spec, options = self.melt, self.spec, self.options
-        self.merges = Merges(self.spellings.keys, self.spellings.names, options)
+        self.merges = Merges(self.spellings.categories, options)
         self.frequency = melt.frequency()
         self.standings = [
             Standing.REFERENCE if at == spec.reference
@@ -72,6 +72,7 @@ class _Coder:
             else Standing.RATER
             for at in range(len(melt.raters))
         ]  # fmt: skip
+        self.counts_as_rater = np.array([s is not Standing.CONSENSUS for s in self.standings])
         self.is_alone = len(melt.entries.keys() - set(spec.variables_off)) == 1
         is_restated = options.order or options.categories or options.weights or options.codes
         stored = {} if is_restated else dict(spec.levels)
@@ -89,14 +90,14 @@ class _Coder:
         if self.melt.may_repeat:
             kept = self._without_repeats(entries, label)
             entries, label = entries.take(kept), label[kept]
-        is_counted = np.array([s is not Standing.CONSENSUS for s in self.standings])[entries.rater]
+        is_counted = self.counts_as_rater[entries.rater]
         ratings = np.bincount(entries.item if is_counted.all() else entries.item[is_counted])
-        self.rated_by.update(used_in(entries.rater))
+        self.rated_by.update(used_in(entries.rater).tolist())
         if ratings.max(initial=0) < 2:
             self.ledger.leave(Reason.NO_PAIRS, name, len(label))
             return None
         try:
-            scale, place = self._scale(at, entries, label, target)
+            scale, places_on_scale = self._scale(at, entries, label, target)
         except Problem as error:
             if self.is_alone or self.levels[at] or error.cause not in _LEFT_ASIDE:
                 raise
@@ -105,7 +106,7 @@ class _Coder:
         self._count(entries.rater[~is_counted], ratings)
         places, rows = self.melt.places, entries.row
         return Variable(
-            name, scale, entries.item, entries.rater, self.merges.places(place)[label],
+            name, scale, entries.item, entries.rater, places_on_scale[label],
             entries.occasion if len(self.melt.occasions) > 1 else None,
             places.group.codes[rows] if places.group else None,
             None if places.cluster is None else places.cluster[rows],
@@ -172,8 +173,7 @@ class _Coder:
         if not self.spec.raters_off:
             return entries
         is_off = np.isin(entries.rater, self.spec.raters_off)
-        for rater, count in zip(*np.unique(entries.rater[is_off], return_counts=True), strict=True):
-            self.ledger.leave(Reason.CHOSEN, self.melt.raters[rater], int(count))
+        self._leave_out(Reason.CHOSEN, entries.rater[is_off])
         return entries.take(~is_off)
 
     def _rated(self, entries: Entries, order: int, options: Options) -> tuple[Entries, Ints, Ints]:
@@ -225,12 +225,11 @@ class _Coder:
         self.ledger.skip(Reason.REPEATED, int((~is_kept & ~is_restated).sum()))
         return is_kept
 
-    def _scale(
-        self, at: int, entries: Entries, label: Ints, target: Ints
-    ) -> tuple[Scale, dict[str, int]]:
+    def _scale(self, at: int, entries: Entries, label: Ints, target: Ints) -> tuple[Scale, Ints]:
         options = self.options.for_variable(at)
-        used, declared = self.merges.named(used_in(label)), self.merges.declared(options, target)
-        if not self.is_alone and not used.keys() <= declared.keys():
+        in_use = used_in(label)
+        used, declared = self.merges.categories(in_use), self.merges.declared(options, target)
+        if not self.is_alone and not all(key in declared for key in used.keys):
             declared = {}  # The list is meant for another variable.
         frame, spec = self.melt.places.frame, self.spec
         titles = [frame.everything[column].name for column in spec.having(Use.RATING)[:1]]
@@ -250,11 +249,17 @@ class _Coder:
             require_common_category(
                 label, entries.rater, self.melt.raters, self.merges, self.options
             )
-        return levels.scale_of(labels, level, options)
+        scale, places = levels.scale_of(labels, level, options)
+        return scale, self.merges.places(in_use, places)
+
+    def _leave_out(self, reason: Reason, raters: Ints) -> None:
+        """`raters` has an entry for each rating that is left out."""
+        for rater, count in enumerate(np.bincount(raters).tolist()):
+            if count:
+                self.ledger.leave(reason, self.melt.raters[rater], count)
 
     def _count(self, consensus: Ints, ratings: Ints) -> None:
-        for rater, count in zip(*np.unique(consensus, return_counts=True), strict=True):
-            self.ledger.leave(Reason.CONSENSUS, self.melt.raters[rater], int(count))
+        self._leave_out(Reason.CONSENSUS, consensus)
         single = int(np.count_nonzero(ratings == 1))
         self.ledger.skip(Reason.UNPAIRED, single)
         self.ledger.used += int(ratings.sum()) - single

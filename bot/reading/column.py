@@ -13,6 +13,7 @@ from bot.reading.ledger import Reason
 from kappa.arrays import Flags, Floats, Ints
 from kappa.labels import factorize
 
+_LARGEST_NUMBER = 1e100  # Sums of squares must not overflow.
 _MOST_CODES = 20
 _LONGEST_LABEL = 80  # characters
 
@@ -22,16 +23,19 @@ class Vocabulary:
     """The different keys in a grid's sample, shared so that columns compare as numbers."""
 
     keys: Sequence[str]
-    numbers: Floats  # NaN for a word, and last for the code -1
 
     @classmethod
-    def coding(cls, texts: Sequence[str]) -> tuple[Ints, "Vocabulary"]:
-        """Each text's code, or -1 if it is blank or a missing mark."""
-        raw, spellings = factorize(texts)
-        codes, keys = factorize(list(map(cells.key, spellings)))
+    def coding(cls, texts: Cells) -> tuple[Ints, "Vocabulary"]:
+        """Each cell's code, or -1 if it is blank or a missing mark."""
+        codes, keys = factorize(list(map(cells.key, texts.texts)))
         marks = cells.MISSING_MARKS - ({"-"} if "+" in keys else set())
         codes[np.array([key in marks for key in keys], bool)[codes]] = -1
-        return codes[raw], cls(keys, np.array([*map(cells.number, keys), None], dtype=float))
+        return codes[texts.codes], cls(keys)
+
+    @cached_property
+    def numbers(self) -> Floats:
+        """NaN for a word, and last for the code -1."""
+        return cells.numbers([*self.keys, ""]).clip(-_LARGEST_NUMBER, _LARGEST_NUMBER)
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,7 +69,7 @@ class Column:
     @cached_property
     def labels(self) -> Ints:
         """Every row as a number that is equal for equal labels, and -1 for a gap."""
-        return Vocabulary.coding(self.cells.texts)[0][self.cells.codes]
+        return Vocabulary.coding(self.cells)[0]
 
     @cached_property
     def hints(self) -> Hint:
@@ -178,7 +182,7 @@ class Column:
             return Reason.PROSE
         return Reason.ID if self.is_id else None
 
-    @property
+    @cached_property
     def names_a_rater(self) -> bool:
         """Whether its header is a rater's name, such as Coder 1."""
         is_other = self.hints & (Hint.ASIDE | Hint.IDENTIFIER | Hint.SUMMARY | Hint.FINAL)

@@ -16,6 +16,8 @@ from bot.reading.headers import Hint
 from kappa.arrays import Floats
 from kappa.samples import counts_sample
 
+_LONGEST_TOTAL = 40  # characters
+
 
 @dataclass(frozen=True)
 class CountBlock:
@@ -169,4 +171,5 @@ def matched_names(rows: Sequence[str], columns: Sequence[str]) -> tuple[list[str
 
 
 def _is_total(name: str) -> bool:
-    return bool(headers.hints(name) & Hint.TOTAL) and len(headers.words(name)) <= 2
+    is_short = len(name) <= _LONGEST_TOTAL and len(headers.words(name)) <= 2
+    return is_short and bool(headers.hints(name) & Hint.TOTAL)

@@ -9,14 +9,16 @@ import kappa
 from bot.options import Options
 from bot.problems import Cause, problem
 from bot.reading import cells
+from bot.reading.categories import Categories
 from bot.reading.dataset import Reading, Remark, note
 from bot.reading.frame import Frame
 from bot.reading.grid import Cells
 from bot.reading.ledger import Ledger, Reason
 from bot.reading.levels import Labels, scale_of
 from bot.reading.melt import account, whole_numbers
-from bot.reading.merges import Merges, used_in
+from bot.reading.merges import Merges
 from bot.reading.spec import Spec, Use
+from kappa.arrays import Ints, used_in
 from kappa.samples import Sample, counts_sample
 from kappa.study import NUMERIC_LEVELS, Scale
 
@@ -54,11 +56,12 @@ def with_options(reading: Reading, options: Options) -> Reading:
     names = _names(sample.scale.names, len(data.categories), options)
     if options.level in ("continuous", "ranks", "sets"):
         raise problem(Cause.NOT_MEASUREMENTS, name=names[0])
-    merges = Merges(list(map(cells.key, names)), names, options)
+    merges = Merges(Categories.of(list(map(cells.key, names)), names), options)
     target = merges.without(cells.positions(options.missing, names))
-    labels = Labels(merges.named(used_in(target)), merges.declared(options, target))
-    scale, place = _scale(labels, bool(sample.scale.names or options.merge), options)
-    move = merges.places(place)[target][:-1, None] == np.arange(len(place))
+    used = used_in(target)
+    labels = Labels(merges.categories(used), merges.declared(options, target))
+    scale, places = _scale(labels, bool(sample.scale.names or options.merge), options)
+    move = merges.places(used, places)[target][:-1, None] == np.arange(len(scale.categories))
     is_table = isinstance(data, kappa.Table)
     counts = move.T @ data.counts @ move if is_table else data.counts @ move
     if counts.sum(axis=1).max(initial=0) < (1 if is_table else 2):
@@ -67,18 +70,18 @@ def with_options(reading: Reading, options: Options) -> Reading:
     return replace(reading, data=_against_key(sample, options), labels=names)
 
 
-def _scale(labels: Labels, is_named: bool, options: Options) -> tuple[Scale, dict[str, int]]:
+def _scale(labels: Labels, is_named: bool, options: Options) -> tuple[Scale, Ints]:
     """A table keeps the order that it was typed in, unless its names give another."""
     is_named |= bool(labels.declared)
     level = options.level if options.level in NUMERIC_LEVELS else None
-    scale, place = scale_of(labels, level, replace(options, weights=None))
+    scale, places = scale_of(labels, level, replace(options, weights=None))
     if not labels.declared and not (scale.is_ordered and is_named):
         # Places in an unnamed table are no values for an interval or ratio alpha.
-        keys = tuple(key if is_named or level else f"#{key}" for key in labels.used)
-        scale = Scale(keys, "nominal", list(labels.used.values()) if is_named else ())
-        place = {key: at for at, key in enumerate(labels.used)}
+        keys = tuple(key if is_named or level else f"#{key}" for key in labels.used.keys)
+        scale = Scale(keys, "nominal", labels.used.names if is_named else ())
+        places = np.arange(len(keys))
     stated = options.level or ("ordinal" if options.weights else None)
-    return replace(scale, level=stated, is_guessed=False) if stated else scale, place
+    return replace(scale, level=stated, is_guessed=False) if stated else scale, places
 
 
 def _against_key(sample: Sample, options: Options) -> Sample:

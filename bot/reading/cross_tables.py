@@ -4,8 +4,8 @@ import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import lru_cache, partial
-from itertools import chain, groupby, product, takewhile
+from functools import cache
+from itertools import chain, groupby, product
 
 import numpy as np
 
@@ -76,8 +76,10 @@ def _counts_only(rows: Sequence[Row]) -> list[Row]:
 def _blocks(rows: Sequence[Row]) -> Iterator[CountBlock]:
     """Every rectangle of numbers near the top left, with whatever names border it."""
     width = len(rows[0]) if rows else 0
+    holds_counts = cache(lambda at, left: _is_counts(rows[at], left))
     for top, left in product(range(min(8, len(rows) - 1)), range(min(3, width - 1))):
-        body = list(takewhile(partial(_is_counts, left=left), rows[top:]))
+        end = next((at for at in range(top, len(rows)) if not holds_counts(at, left)), len(rows))
+        body = rows[top:end]
         if len(body) < 2:
             continue
         above = next((row for row in rows[:top][::-1][:2] if any(row[left:])), [""] * width)
@@ -127,7 +129,7 @@ def _is_counts(row: Row, left: int) -> bool:
     return sum(map(math.isnan, map(_amount, filled))) < 0.4 * len(filled)
 
 
-@lru_cache(maxsize=4096)
+@cache
 def _amount(text: str) -> float:
     """NaN for a word, which is refused once the block is known to be a table."""
     value = 0 if text in _EMPTY_COUNTS else cells.amount(text)

@@ -59,6 +59,13 @@ class Part:
         is_unbroken = len(rows) and rows[-1] - rows[0] + 1 == len(rows)
         return self.grid.column(at).take(slice(rows[0], rows[-1] + 1) if is_unbroken else rows)
 
+    def sample(self, rows: Ints, name: str) -> Cells:
+        """The reading's columns in these of the part's rows, and last a column of the name."""
+        own = self.grid.columns_at(self.rows[rows].tolist())
+        named, blank = (np.full(len(rows), len(own.texts) + at) for at in (0, 1))
+        codes = np.vstack([own.codes, named, blank])[[*self.source.columns, self.grid.width]]
+        return Cells(codes, [*own.texts, name, ""])
+
 
 class Frame:
     def __init__(self, grids: Sequence[Grid], sources: Sequence[Source]) -> None:
@@ -121,21 +128,15 @@ class Frame:
     @cached_property
     def _sample(self) -> tuple[Ints, Vocabulary]:
         """Columns × sampled rows, with the sheet name last."""
-        texts: list[list[str]] = [[] for _ in range(len(self.columns) + 1)]
-        starts = np.cumsum([0, *self.heights])
+        starts, parts = np.cumsum([0, *self.heights]), []
         for part, name, start in zip(self.parts, self.sheet_names, starts, strict=False):
             own = self.sampled_rows - start
-            rows = part.grid.rows(part.rows[own[(own >= 0) & (own < len(part.rows))]].tolist())
-            for column, at in zip(texts, part.source.columns, strict=False):
-                column += [row[at] for row in rows] if at >= 0 else [""] * len(rows)
-            texts[-1] += [f"sheet {name}"] * len(rows)
-        codes, vocabulary = Vocabulary.coding([text for column in texts for text in column])
-        return codes.reshape(len(texts), self.sampled), vocabulary
+            parts.append(part.sample(own[(own >= 0) & (own < len(part.rows))], f"sheet {name}"))
+        return Vocabulary.coding(Cells.joined(parts))
 
     def _column(self, index: int, is_named: bool, shared_heading: str) -> Column:
         def load() -> Cells:
-            own = [part.cells(index) for part in self.parts]
-            return Cells.joined(own) if own[1:] else own[0]
+            return Cells.joined([part.cells(index) for part in self.parts])
 
         sample = partial(self._sampled, index)
         return Column(index, self.names[index], is_named, sample, load, shared_heading)

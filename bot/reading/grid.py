@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import chain, zip_longest
 from typing import Protocol
 
 import numpy as np
@@ -9,7 +10,7 @@ import numpy as np
 from bot.limits import MAX_CELLS, MAX_COLUMNS
 from bot.problems import Cause, problem
 from bot.reading.ledger import Reason
-from kappa.arrays import Ints
+from kappa.arrays import Ints, compacted, picked
 from kappa.labels import factorize
 
 OPTIONS_SHEET = "kappa-bot"  # A workbook can carry its options here, as a round's does.
@@ -19,7 +20,7 @@ Record = dict[str, str]  # a row, by the names of its columns
 
 @dataclass(frozen=True, eq=False)
 class Cells:
-    """A column, with each different text held once."""
+    """A column, or columns × rows, with each different text held once."""
 
     codes: Ints
     texts: Sequence[str]
@@ -40,14 +41,21 @@ class Cells:
         return Cells(codes, [*self.texts, ""])
 
     def tolist(self) -> list[str]:
-        return [self.texts[code] for code in self.codes.tolist()]
+        return picked(self.texts, self.codes)
+
+    def rows(self) -> list[Row]:
+        rows: list[Row] = np.array(self.texts, object)[self.codes.T].tolist()
+        return rows
 
     @classmethod
     def joined(cls, parts: Sequence["Cells"]) -> "Cells":
+        """One below the other."""
+        if len(parts) == 1:
+            return parts[0]
         lookup, texts = factorize([text for part in parts for text in part.texts])
         starts = np.cumsum([0, *(len(part.texts) for part in parts)])
         codes = [lookup[start:][part.codes] for start, part in zip(starts, parts, strict=False)]
-        return cls(np.concatenate(codes), texts)
+        return cls(np.concatenate(codes, axis=-1), texts)
 
 
 @dataclass(frozen=True)
@@ -99,47 +107,58 @@ class Grid(Protocol):
 
     def column(self, index: int) -> Cells: ...
 
+    def columns_at(self, rows: Sequence[int]) -> Cells:
+        """Every column, in these rows."""
 
-@dataclass(frozen=True)
-class ListGrid:
+
+@dataclass(frozen=True, eq=False)
+class CodedGrid:
+    """Every cell as the code of its text."""
+
     name: str
-    content: Sequence[Row]  # all of one length
+    cells: Cells  # columns × rows
     about: About = PLAIN
 
     @classmethod
-    def of(cls, name: str, rows: Sequence[Row], about: About = PLAIN) -> "ListGrid":
+    def of(cls, name: str, rows: Sequence[Row], about: About = PLAIN) -> "CodedGrid":
+        """Short rows are padded with blanks."""
         width = max(map(len, rows), default=0)
         require_size(len(rows), width)
-        padded = [row if len(row) == width else [*row, *[""] * (width - len(row))] for row in rows]
-        return cls(name, padded, about)
+        codes, texts = factorize(list(chain.from_iterable(zip_longest(*rows, fillvalue=""))))
+        return cls(name, Cells(codes.astype(np.int32).reshape(width, len(rows)), texts), about)
 
     @property
     def height(self) -> int:
-        return len(self.content)
+        return int(self.cells.codes.shape[1])
 
     @property
     def width(self) -> int:
-        return len(self.content[0]) if self.content else 0
+        return len(self.cells.codes)
 
     def find(self, row: Row) -> Ints:
-        wanted = tuple(row)
-        found = [
-            at for at, own in enumerate(self.content) if own[0] == row[0] and tuple(own) == wanted
-        ]
-        return np.array(found, np.intp)
+        wanted = dict.fromkeys(row, -1)
+        wanted |= {text: code for code, text in enumerate(self.cells.texts) if text in wanted}
+        codes = np.array([wanted[text] for text in row])
+        return np.flatnonzero((self.cells.codes == codes[:, None]).all(axis=0))
 
     def rows(self, indices: Sequence[int]) -> list[Row]:
-        return [self.content[index] for index in indices]
+        return self.columns_at(indices).rows()
 
     def column(self, index: int) -> Cells:
-        return Cells.of([row[index] for row in self.content])
+        codes, used = factorize(self.cells.codes[index].tolist())
+        return Cells(codes, [self.cells.texts[code] for code in used])
+
+    def columns_at(self, rows: Sequence[int]) -> Cells:
+        taken = self.cells.codes[:, rows]
+        used, codes = compacted(taken, len(self.cells.texts))
+        return Cells(codes, picked(self.cells.texts, used))
 
 
-def grid_of(name: str, records: Sequence[Record], known: Known | None = None) -> ListGrid:
+def grid_of(name: str, records: Sequence[Record], known: Known | None = None) -> CodedGrid:
     header = list(dict.fromkeys(title for record in records for title in record))
     require_size(len(records), len(header))
     body = [[record.get(title, "") for title in header] for record in records]
-    return ListGrid(name, [header, *body] if header else [], About(known=known, header_rows=1))
+    return CodedGrid.of(name, [header, *body] if header else [], About(known=known, header_rows=1))
 
 
 def records_of(grid: Grid) -> list[Record]:

@@ -36,8 +36,9 @@ class Hint(Flag):
 
 
 # Not \w, which would cut words at the vowel signs of Indic scripts.
-_TOKEN = re.compile(r"\d+|[^\s\d!-/:-@\[-`{-~¡-¿×\u2010-\u2bff]+")
-_CAMEL = re.compile(r"(?<=[a-zа-я])(?=[A-ZА-Я])|(?<=[A-Z])(?=[A-Z][a-z])")
+_LETTER = r"[^\s\d!-/:-@\[-`{-~¡-¿×\u2010-\u2bff]"
+_CAMEL = r"(?<=[a-zа-я])[A-ZА-Я]|(?<=[A-Z])[A-Z][a-z]"
+_TOKEN = re.compile(rf"\d+|{_LETTER}(?:(?!{_CAMEL}){_LETTER})*")
 _ORDINALS = frozenset(
     {"one", "two", "three", "first", "second", "third", "ii", "iii", "iv", "st", "nd", "rd", "th"}
 )
@@ -48,23 +49,21 @@ _NAMING_WORDS = frozenset(
     "id ids name code number no nr num initials email nombre nome nom имя фио codigo".split()
 )
 _remembered = lru_cache(maxsize=4096)  # Every layout asks about every header.
+_SHORTEST_PLURAL = 4  # letters
 _LONGEST_NAME = 4  # In words; a longer header is a question or a sentence.
 
 
-@_remembered
 def plain(text: str) -> str:
     """Lower case, without accents."""
+    if text.isascii():
+        return text.lower()
     letters = unicodedata.normalize("NFD", text.casefold())
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
 def spans(name: str) -> list[tuple[int, int]]:
     """Where each word or number stands in a name such as costCoder_1."""
-    result: list[tuple[int, int]] = []
-    for match in _TOKEN.finditer(name):
-        cuts = [match.start() + cut.start() for cut in _CAMEL.finditer(match[0])]
-        result += zip([match.start(), *cuts], [*cuts, match.end()], strict=True)
-    return result
+    return [match.span() for match in _TOKEN.finditer(name)]
 
 
 def words(name: str) -> list[str]:
@@ -73,7 +72,7 @@ def words(name: str) -> list[str]:
 
 @_remembered
 def _words(name: str) -> tuple[str, ...]:
-    return tuple(plain(name[start:end]) for start, end in spans(name))
+    return tuple(map(plain, _TOKEN.findall(name)))
 
 
 @lru_cache(maxsize=1)
@@ -87,17 +86,21 @@ def _index() -> dict[str, Hint]:
 
 
 @_remembered
+def _hint_of(word: str) -> Hint:
+    index, forms = _index(), [word]
+    if len(word) >= _SHORTEST_PLURAL:
+        forms += [word.removesuffix("s"), word.removesuffix("es")]
+    found = next((index[form] for form in forms if form in index), Hint.NONE)
+    return found | Hint.RATER if word.endswith(("ologist", "ologists")) else found
+
+
+@_remembered
 def hints(name: str) -> Hint:
-    found, tokens, index = Hint.NONE, words(name), _index()
+    found, tokens = Hint.NONE, words(name)
     if "yes" in tokens:  # Then No is an answer, and not a number.
         tokens = [word for word in tokens if word != "no"]
     for word in tokens:
-        singulars = (word, word.removesuffix("s"), word.removesuffix("es"))[
-            : 1 + 2 * (len(word) > 3)
-        ]
-        found |= next((index[form] for form in singulars if form in index), Hint.NONE)
-    if any(word.endswith(("ologist", "ologists")) for word in tokens):
-        found |= Hint.RATER
+        found |= _hint_of(word)
     if len(tokens) == 2 and tokens[0] in RATER_INITIALS and tokens[1].isdecimal():
         found |= Hint.RATER
     if len(name) == 2 and name.isalpha() and name.isupper() and name != "ID":

@@ -1,6 +1,6 @@
 """The account of every cell: used, missing, or left out for a reason."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum, auto
 
 
@@ -51,7 +51,14 @@ class Ledger:
     used: int = 0  # ratings, and the headers and names that place them
     missing: int = 0  # blanks, and marks such as NA
     implied: int = 0  # ratings that no cell holds: codes that were not applied
-    left_out: list[LeftOut] = field(default_factory=list)
+    _left_out: dict[tuple[Reason, str], LeftOut] = field(default_factory=dict)
+
+    @property
+    def left_out(self) -> list[LeftOut]:
+        return list(self._left_out.values())
+
+    def copy(self) -> "Ledger":
+        return replace(self, _left_out=dict(self._left_out))
 
     def leave(self, reason: Reason, name: str, cells: int) -> None:
         self._add(LeftOut(reason, cells, name))
@@ -61,9 +68,6 @@ class Ledger:
             self._add(LeftOut(reason, count * cells_each, count=count))
 
     def _add(self, new: LeftOut) -> None:
-        for at, old in enumerate(self.left_out):
-            if (old.reason, old.name) == (new.reason, new.name):
-                cells, count = old.cells + new.cells, old.count + new.count
-                self.left_out[at] = LeftOut(new.reason, cells, new.name, count)
-                return
-        self.left_out.append(new)
+        if old := self._left_out.get((new.reason, new.name)):
+            new = replace(new, cells=old.cells + new.cells, count=old.count + new.count)
+        self._left_out[new.reason, new.name] = new

@@ -2,16 +2,18 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+
+import numpy as np
 
 from bot.limits import MAX_CATEGORIES
 from bot.options import Options
-from bot.problems import Cause, Choice, problem
-from bot.reading import cells, code_sets, headers, orders
+from bot.problems import Cause, Choice, preferring, problem
+from bot.reading import code_sets, headers, orders
+from bot.reading.categories import Categories, Named
 from bot.reading.dataset import Note, Remark, note
 from bot.reading.grid import Row
 from bot.reading.headers import Hint
-from bot.reading.merges import Named
+from kappa.arrays import Ints
 from kappa.study import (
     MOST_STEPS,
     NUMERIC_LEVELS,
@@ -22,90 +24,84 @@ from kappa.study import (
     suggests_order,
 )
 
-_FEW_MATCHES = 0.3
+_FEW_MATCHES = 0.3  # Measurements match exactly less often than this, and codes more often.
+_SLIDER_TOP = (90, 100)  # where the highest rating on a scale to 100 lies
+_WIDEST_DENSE = 1.5  # whole numbers in the range, for each that is used
+_SHORTEST_CODE_NUMBER = 3  # digits
 
 
 @dataclass(frozen=True)
 class Labels:
     """What is known of a variable's labels."""
 
-    used: Named
+    used: Categories
     declared: Named  # by `order=` or `categories=`
     ratings: int = 0
     title: str = ""  # the words of its headers
     known_orders: Sequence[Row] = ()  # that the file declares
     matches: Callable[[], float] = float  # the share of ratings that repeat another of their item
 
-    @cached_property
-    def values(self) -> dict[str, float]:
-        numbers = ((key, cells.number(key)) for key in self.declared | self.used)
-        return {key: value for key, value in numbers if value is not None}
+    @property
+    def is_called_score(self) -> bool:
+        return Hint.ORDERED in headers.hints(self.title)
 
 
 def likely_levels(labels: Labels, options: Options) -> list[Level | None]:
     """The likeliest first, and two where it must be asked. None leaves it to the order."""
+    used = labels.used
     if labels.declared:
         return [None]
-    if not options.codes and (mark := code_sets.separator_in(labels.used.values())):
-        may_be_decimals = mark == "," and len(labels.values) == len(labels.used)
+    if not options.codes and (mark := code_sets.separator_in(used.names)):
+        may_be_decimals = mark == "," and not used.words
         return ["sets", "ordinal"] if may_be_decimals else ["sets"]
-    count, values = len(labels.used), sorted(labels.values.values())
-    if (
-        options.weights
-        or not are_measurements(count, labels.ratings)
-        or not _start_with_digits(labels.used)
-    ):
+    if options.weights or not are_measurements(len(used), labels.ratings):
         return [None]
-    is_seldom = seldom_repeat(count, labels.ratings)
-    if len(values) < count:  # Numbers in mixed units are refused, not taken for categories.
-        return ["continuous"] if is_seldom else [None]
-    is_whole = all(value.is_integer() for value in values)
-    is_dense = is_whole and values[-1] - values[0] < 1.5 * count
-    is_slider = values[0] >= 0 and 90 <= values[-1] <= 100
-    is_called_score = headers.hints(labels.title) & Hint.ORDERED
-    if count > MAX_CATEGORIES or is_slider or is_called_score:
+    if used.words:  # Numbers in mixed units are refused, not taken for categories.
+        has_units = all(key[0].isdecimal() or key[0] == "-" for key in used.keys)
+        return ["continuous"] if has_units and seldom_repeat(len(used), labels.ratings) else [None]
+    return _levels_of_many_numbers(labels)
+
+
+def _levels_of_many_numbers(labels: Labels) -> list[Level | None]:
+    values = labels.used.numbers
+    low, high = float(values.min()), float(values.max())
+    is_slider = low >= 0 and _SLIDER_TOP[0] <= high <= _SLIDER_TOP[1]
+    if len(values) > MAX_CATEGORIES or is_slider or labels.is_called_score:
         return ["continuous"]
-    if is_dense:
+    if not (values % 1).any() and high - low < _WIDEST_DENSE * len(values):
         # How often the raters match only orders the two answers.
-        return (
-            ["continuous", "nominal"]
-            if labels.matches() < _FEW_MATCHES
-            else ["nominal", "continuous"]
-        )
-    is_code = _may_be_outline(labels.used) or _may_be_code_numbers(labels)
+        return preferring(labels.matches() < _FEW_MATCHES, "continuous", "nominal")
+    is_code = _may_be_outline(labels.used.keys) or _may_be_code_numbers(labels)
     return ["nominal", "continuous"] if is_code else ["continuous"]
 
 
-def scale_of(labels: Labels, level: Level | None, options: Options) -> tuple[Scale, dict[str, int]]:
-    """The scale, and each label's place in it by its key."""
-    used, declared = labels.used, labels.declared
-    if declared and (unlisted := [name for key, name in used.items() if key not in declared]):
-        raise problem(Cause.UNLISTED_CATEGORY, name=unlisted[0])
+def scale_of(labels: Labels, level: Level | None, options: Options) -> tuple[Scale, Ints]:
+    """The scale, and the place in it of each label that is used."""
+    listed = _listed(labels)
     if level == "sets":
-        return _sets(used)
-    names, values = declared | used, labels.values
-    if level in NUMERIC_LEVELS and (words := [n for key, n in names.items() if key not in values]):
-        raise problem(Cause.NOT_MEASUREMENTS, name=words[0])
-    if level == "ratio" and min(values.values()) < 0:
-        raise problem(Cause.NEGATIVE_RATIO)
-    if level not in NUMERIC_LEVELS and len(names) > MAX_CATEGORIES:
-        raise problem(Cause.TOO_MANY_CATEGORIES, count=len(names))
-    order = _order(labels, options)
-    if order is None and len(names) > 2 and (level == "ordinal" or options.weights):
-        raise problem(Cause.WHICH_ORDER, Choice({"level": "nominal"}), names=list(used.values()))
-    is_ordered = bool(options.weights or (order and len(order) > 2))
-    is_stated = level or options.weights or (declared and options.order) or labels.known_orders
-    is_open = is_ordered and len(values) == len(names) and not is_stated
+        return _sets(labels.used.names)
+    _require_fit(listed, level)
+    order = _order(listed, labels, options)
+    if order is None and len(listed) > 2 and (level == "ordinal" or options.weights):
+        raise problem(Cause.WHICH_ORDER, Choice({"level": "nominal"}), names=labels.used.names)
+    is_ordered = bool(options.weights) or (order is not None and len(order) > 2)
+    is_stated = level or options.weights or (labels.declared and options.order)
+    is_open = is_ordered and not (listed.words or is_stated or labels.known_orders)
     if is_open:
-        is_scored = (
-            suggests_order(list(values.values())) or headers.hints(labels.title) & Hint.ORDERED
-        )
-        is_ordered = options.numbers == "scores" if options.numbers else bool(is_scored)
-    is_guessed = is_open and not options.numbers
-    order = order or (list(names) if declared else orders.yes_first(names))
-    level = level or ("ordinal" if is_ordered else "nominal")
-    scale = Scale(tuple(order), level, [names[key] for key in order], bool(declared), is_guessed)
-    return scale, {key: place for place, key in enumerate(order)}
+        is_scored = suggests_order(listed.numbers.tolist()) or labels.is_called_score
+        is_ordered = options.numbers == "scores" if options.numbers else is_scored
+    if order is None:
+        order = listed.places_of(listed.keys if labels.declared else orders.yes_first(listed.keys))
+    steps, places = listed.take(order), np.empty_like(order)
+    places[order] = np.arange(len(order))
+    scale = Scale(
+        tuple(steps.keys),
+        level or ("ordinal" if is_ordered else "nominal"),
+        steps.names,
+        is_declared=bool(labels.declared),
+        is_guessed=is_open and not options.numbers,
+    )
+    return scale, places[listed.places_of(labels.used.keys)] if labels.declared else places
 
 
 def gaps(scale: Scale) -> list[Note]:
@@ -118,37 +114,52 @@ def gaps(scale: Scale) -> list[Note]:
     return [note(Remark.SCALE_GAPS, low=int(low), high=int(high))] if has_gaps else []
 
 
-def _order(labels: Labels, options: Options) -> list[str] | None:
-    keys, values = list(labels.declared | labels.used), labels.values
+def _listed(labels: Labels) -> Categories:
+    """Those declared, under the names in use; or else those used."""
+    if not labels.declared:
+        return labels.used
+    used = dict(zip(labels.used.keys, labels.used.names, strict=True))
+    if unlisted := [name for key, name in used.items() if key not in labels.declared]:
+        raise problem(Cause.UNLISTED_CATEGORY, name=unlisted[0])
+    return Categories.of(list(labels.declared), list((labels.declared | used).values()))
+
+
+def _require_fit(listed: Categories, level: Level | None) -> None:
+    if level in NUMERIC_LEVELS and listed.words:
+        raise problem(Cause.NOT_MEASUREMENTS, name=listed.words[0])
+    if level == "ratio" and listed.numbers.min() < 0:
+        raise problem(Cause.NEGATIVE_RATIO)
+    if level not in NUMERIC_LEVELS and len(listed) > MAX_CATEGORIES:
+        raise problem(Cause.TOO_MANY_CATEGORIES, count=len(listed))
+
+
+def _order(listed: Categories, labels: Labels, options: Options) -> Ints | None:
     if labels.declared and options.order:
-        return keys
-    if len(values) == len(keys):
-        return sorted(values, key=values.__getitem__)
-    return orders.natural_order(keys, labels.known_orders) if len(keys) > 2 else None
+        return np.arange(len(listed))
+    if not listed.words:
+        return np.argsort(listed.numbers, kind="stable")
+    keys = orders.natural_order(listed.keys, labels.known_orders) if len(listed) > 2 else None
+    return listed.places_of(keys) if keys else None
 
 
-def _sets(used: Named) -> tuple[Scale, dict[str, int]]:
-    separator = code_sets.separator_in(used.values(), is_sure=True) or ""
-    sets = code_sets.as_sets(list(used.values()), separator)
+def _sets(used: Sequence[str]) -> tuple[Scale, Ints]:
+    sets = code_sets.as_sets(used, code_sets.separator_in(used, is_sure=True) or "")
     names = dict(sorted(sets, key=lambda each: (len(each[0]), each[1])))
     if len(names) > code_sets.MOST_SETS:
         raise problem(Cause.TOO_MANY_CATEGORIES, count=len(names))
     place = {codes: at for at, codes in enumerate(names)}
-    places = {key: place[codes] for key, (codes, _) in zip(used, sets, strict=True)}
+    places = np.array([place[codes] for codes, _ in sets], np.intp)
     return Scale(tuple(names), "sets", list(names.values())), places
 
 
-def _start_with_digits(used: Named) -> bool:
-    return all(key[0].isdecimal() or key[0] == "-" for key in used)
-
-
-def _may_be_outline(used: Named) -> bool:
+def _may_be_outline(keys: Sequence[str]) -> bool:
     """Codes such as 23.1 all have one decimal, and use only the first few digits there."""
-    decimals = {key.partition(".")[2] for key in used}
+    decimals = {key.partition(".")[2] for key in keys}
     return decimals <= set("123456") and len(decimals) > 1
 
 
 def _may_be_code_numbers(labels: Labels) -> bool:
     """Codes such as 2155 have one length, and unlike measurements they often match exactly."""
-    lengths = {len(key) if key.isdecimal() else 0 for key in labels.used}
-    return len(lengths) == 1 and min(lengths) > 2 and labels.matches() >= _FEW_MATCHES
+    lengths = {len(key) if key.isdecimal() else 0 for key in labels.used.keys}
+    is_one_length = len(lengths) == 1 and min(lengths) >= _SHORTEST_CODE_NUMBER
+    return is_one_length and labels.matches() >= _FEW_MATCHES

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -56,7 +57,7 @@ class Melt:
     item_names: Sequence[str]  # of the items that headers name
     ledger: Ledger  # of all but the entries
 
-    @property
+    @cached_property
     def may_repeat(self) -> bool:
         """Whether one rater could have two ratings of an item."""
         spec, frame = self.places.spec, self.places.frame
@@ -66,7 +67,7 @@ class Melt:
         is_mixed = bool(self.header_raters and self.places.rater)
         return not are_apart or is_mixed or len(set(roles)) < len(roles)
 
-    @property
+    @cached_property
     def header_raters(self) -> list[int]:
         return sorted({role.rater for role in self.places.spec.roles if role.rater is not None})
 

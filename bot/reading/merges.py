@@ -1,20 +1,24 @@
 """The labels as written → categories, after `merge=` and without those that mean "not rated"."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection
 
 import numpy as np
 
 from bot.options import Options
 from bot.reading import cells
+from bot.reading.categories import Categories, Named
 from kappa.arrays import Ints
-
-Named = dict[str, str]  # each category's name, by its key
 
 
 class Merges:
-    def __init__(self, keys: Sequence[str], names: Sequence[str], options: Options) -> None:
-        self._written = names
-        self.keys, self.names = list(keys), list(names)
+    def __init__(self, written: Categories, options: Options) -> None:
+        names = self._written = written.names
+        self.keys, self.names, self._numbers = (
+            list(written.keys),
+            list(names),
+            written.numbers.copy(),
+        )
+        self._has_rules = bool(options.merge)
         self._target = np.append(np.arange(len(names), dtype=np.int32), np.int32(-1))
         for rule in options.merge:
             self._merge(*(part.strip() for part in rule.split(">", 1)))
@@ -25,8 +29,8 @@ class Merges:
         target[list(missing)] = -1
         return target
 
-    def named(self, used: Sequence[int]) -> Named:
-        return {self.keys[at]: self.names[at] for at in used}
+    def categories(self, used: Ints) -> Categories:
+        return Categories(self.keys, self.names, self._numbers).take(used)
 
     def declared(self, options: Options, target: Ints) -> Named:
         """What `order=` or `categories=` lists, whether it occurs or not."""
@@ -36,14 +40,18 @@ class Merges:
             if at is None:
                 listed[cells.key(name)] = name
             elif target[at] >= 0:
-                listed |= self.named([target[at]])
+                listed[self.keys[target[at]]] = self.names[target[at]]
         return listed
 
-    def places(self, place: Mapping[str, int]) -> Ints:
+    def places(self, used: Ints, places: Ints) -> Ints:
         """Each label's place on a scale, or -1; and last, -1 for the code -1."""
-        return np.array([*(place.get(key, -1) for key in self.keys), -1], np.int32)
+        lookup = np.full(len(self.keys) + 1, -1, np.int32)
+        lookup[used] = places
+        return lookup
 
     def changes(self) -> list[str]:
+        if not self._has_rules:
+            return []
         became = zip(self._written, self._target.tolist(), strict=False)
         return [f"{name} → {self.names[to]}" for name, to in became if name != self.names[to]]
 
@@ -54,10 +62,4 @@ class Merges:
             self._target[self._target == at] = self._target[to]
         elif not goal.startswith("#"):  # A new name.
             self.keys[at], self.names[at] = cells.key(goal), goal
-
-
-def used_in(codes: Ints) -> list[int]:
-    is_used = np.zeros(codes.max(initial=0) + 2, bool)  # The last place is for -1.
-    is_used[codes.ravel("K")] = True
-    used: list[int] = np.flatnonzero(is_used[:-1]).tolist()
-    return used
+            [self._numbers[at]] = cells.numbers([self.keys[at]])

@@ -1,21 +1,26 @@
 """Which labels mean "not rated". How the raters agree on a label never settles it."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from enum import Enum, auto
+from functools import cached_property
 
 import numpy as np
 
 from bot.options import Options
-from bot.problems import Cause, Choice, Problem, problem
+from bot.problems import Cause, Choice, Problem, preferring, problem
 from bot.reading import cells, orders
 from bot.reading.spellings import BLANK, Spellings
-from kappa.arrays import Ints
+from kappa.arrays import Floats, Ints, used_in
 
 _DOUBTFUL_WORDS = (
     "?", "??", "skipped", "missing", "fehlt", "manquant", "mancante", "faltante", "пропуск",
 )  # fmt: skip
-_HIGH_SENTINELS = ("99", "999", "9999", "88", "888", "77", "98")
-_SENTINELS = ("9", *_HIGH_SENTINELS, "-1", "-9", "-99", "-999")
+_HIGH_SENTINELS = (99, 999, 9999, 88, 888, 77, 98)
+_SENTINELS = (9, *_HIGH_SENTINELS, -1, -9, -99, -999)
+_SURE_SENTINEL = -99  # No scale from 0 up has a step so low.
+_LEAST_GAP_ABOVE = 4  # as from 5 to 9
+_LEAST_GAP_BELOW = 2  # as from 1 to -1; beside 0, -1 is a step
 # A mark is a real category in this company.
 _COMPANY = {
     "-": {"+", "++"},
@@ -25,6 +30,11 @@ _COMPANY = {
 }
 _MEASUREMENT_VALUES = 20
 _COMMON_SHARE = 0.1  # A doubtful word that is used so often is likelier a category.
+_FEWEST_WITH_OTHER = 4  # categories, of which one may be "skipped"
+_PYTHON_VALUES = 3  # True, False and None
+_MOSTLY_NUMBERS = 0.8
+_FEWEST_SHARED_ITEMS = 4
+_LEAST_KAPPA = 0.35  # of a mark that raters choose as they choose a category
 _MOST_ASKED = 3
 
 
@@ -37,36 +47,84 @@ class Verdict(Enum):
 
 def verdicts(codes: Ints, item: Ints, spellings: Spellings, options: Options) -> dict[int, Verdict]:
     """For one variable's labels that are not plainly categories, by their place in `spellings`."""
-    uses = np.bincount(codes + 1, minlength=1)[1:]
+    used = used_in(codes)
     listed = (*options.order, *options.categories, *options.keep)
     kept = {cells.position(name, spellings.names) for name in listed}
     given = set(cells.positions([m for m in options.missing if m != BLANK], spellings.names))
-    used: list[int] = np.flatnonzero(uses).tolist()
-    keys = {at: spellings.keys[at] for at in used if at not in given}
-    words = set(keys.values())
-    marks = {m for m in words & cells.MISSING_MARKS if not words & _COMPANY.get(m, set())}
-    rest = words - marks
-    values = {key: value for key in rest if (value := cells.number(key)) is not None}
+    found = {at: Verdict.MISSING for at in given if at in used}
+    if found:
+        used = used[~np.isin(used, list(found))]
+    numbers = spellings.categories.numbers[used]
+    is_word = np.isnan(numbers)
+    words = {at: spellings.categories.keys[at] for at in used[is_word].tolist()}
+    variable = _Variable(codes, item, set(words.values()), numbers[~is_word], options)
+    judged = {at: variable.on_word(at, word) for at, word in words.items()}
+    for at in used[(numbers[:, None] == _SENTINELS).any(axis=1)].tolist():
+        judged[at] = variable.on_sentinel(spellings.categories.numbers[at])
+    doubtful = {at: verdict for at, verdict in judged.items() if verdict is not Verdict.CATEGORY}
+    return {at: doubtful[at] for at in sorted(doubtful.keys() - kept)} | found
 
-    def judged(at: int, key: str) -> Verdict:
-        is_among_numbers = len(values) == len(rest) - (key in rest) > 1
-        if key == "none" or key in _DOUBTFUL_WORDS:
-            return _doubtful_word(key, rest, is_among_numbers, uses[at] / uses.sum())
-        if key in marks:
-            may_be_answer = key == "n/a" or (key == "na" and len(values) < len(rest))
-            is_chosen = may_be_answer and _is_chosen_together(codes, item, at)
+
+@dataclass(frozen=True, eq=False)
+class _Variable:
+    """The company in which a label is judged."""
+
+    codes: Ints
+    item: Ints
+    words: set[str]
+    numbers: Floats
+    options: Options
+
+    @cached_property
+    def marks(self) -> set[str]:
+        listed = self.words & cells.MISSING_MARKS
+        return {mark for mark in listed if not self.words & _COMPANY.get(mark, set())}
+
+    @cached_property
+    def answers(self) -> set[str]:
+        """The words that are no marks."""
+        return self.words - self.marks
+
+    @property
+    def size(self) -> int:
+        return len(self.answers) + len(self.numbers)
+
+    def on_word(self, at: int, word: str) -> Verdict:
+        if word == "none" or word in _DOUBTFUL_WORDS:
+            return self._on_doubtful_word(at, word)
+        if word in self.marks:
+            may_be_answer = word == "n/a" or (word == "na" and bool(self.answers))
+            is_chosen = may_be_answer and _is_chosen_together(self.codes, self.item, at)
             return Verdict.LIKELY_MISSING if is_chosen else Verdict.MISSING
-        if key in values:
-            return _sentinel(key, values, options)
-        is_stray = len(values) > max(_MEASUREMENT_VALUES, 0.8 * len(rest))
-        return (
-            Verdict.LIKELY_MISSING if is_stray and options.level != "nominal" else Verdict.CATEGORY
-        )
+        is_stray = len(self.numbers) > max(_MEASUREMENT_VALUES, _MOSTLY_NUMBERS * self.size)
+        if is_stray and self.options.level != "nominal":
+            return Verdict.LIKELY_MISSING
+        return Verdict.CATEGORY
 
-    plain = values.keys() - set(_SENTINELS)
-    found = {at: judged(at, key) for at, key in keys.items() if at not in kept and key not in plain}
-    found |= dict.fromkeys(given & set(used), Verdict.MISSING)
-    return {at: verdict for at, verdict in found.items() if verdict is not Verdict.CATEGORY}
+    def on_sentinel(self, value: float) -> Verdict:
+        """A code such as 99 means missing if it lies far off the scale of the other numbers."""
+        scale = self.numbers[(self.numbers[:, None] != (value, *_HIGH_SENTINELS)).all(axis=1)]
+        if len(scale) < 2:
+            return Verdict.CATEGORY
+        low, high = float(scale.min()), float(scale.max())
+        is_far_above = value - high >= max(_LEAST_GAP_ABOVE, high - low)
+        is_below_zero = value < 0 <= low and low - value >= _LEAST_GAP_BELOW
+        if not (is_far_above or is_below_zero):
+            return Verdict.CATEGORY
+        is_sure = value <= _SURE_SENTINEL and not self.options.level
+        return Verdict.MISSING if is_sure else Verdict.LIKELY_MISSING
+
+    def _on_doubtful_word(self, at: int, word: str) -> Verdict:
+        others = self.answers - {word}
+        if not others and len(self.numbers) > 1:
+            return Verdict.MISSING
+        if word == "none":
+            keys = [*others, *(f"{number:g}" for number in self.numbers[:_PYTHON_VALUES])]
+            is_python = self.size == _PYTHON_VALUES and orders.are_answers(keys)
+            return Verdict.LIKELY_MISSING if is_python else Verdict.CATEGORY
+        share = np.count_nonzero(self.codes == at) / np.count_nonzero(self.codes >= 0)
+        is_common = word.isalpha() and share >= _COMMON_SHARE and self.size >= _FEWEST_WITH_OTHER
+        return Verdict.LIKELY_CATEGORY if is_common else Verdict.LIKELY_MISSING
 
 
 def questions(doubtful: Mapping[int, Verdict], names: Sequence[str]) -> list[Problem]:
@@ -92,19 +150,9 @@ def tick_question(codes: Ints, item: Ints, options: Options) -> Problem | None:
 
 
 def _question(reference: str, name: str, verdict: Verdict) -> Problem:
-    choices = [Choice({"missing": reference}, "yes"), Choice({"keep": reference}, "no")]
-    order = 1 if verdict is Verdict.LIKELY_MISSING else -1
-    return problem(Cause.IS_MISSING, *choices[::order], name=name)
-
-
-def _doubtful_word(key: str, labels: set[str], is_among_numbers: bool, share: float) -> Verdict:
-    if is_among_numbers:
-        return Verdict.MISSING
-    if key == "none":
-        is_python = len(labels) == 3 and orders.are_answers(list(labels - {key}))
-        return Verdict.LIKELY_MISSING if is_python else Verdict.CATEGORY
-    is_common = key.isalpha() and share >= _COMMON_SHARE and len(labels) > 3
-    return Verdict.LIKELY_CATEGORY if is_common else Verdict.LIKELY_MISSING
+    yes, no = Choice({"missing": reference}, "yes"), Choice({"keep": reference}, "no")
+    choices = preferring(verdict is Verdict.LIKELY_MISSING, yes, no)
+    return problem(Cause.IS_MISSING, *choices, name=name)
 
 
 def _is_chosen_together(codes: Ints, item: Ints, label: int) -> bool:
@@ -112,18 +160,7 @@ def _is_chosen_together(codes: Ints, item: Ints, label: int) -> bool:
     chosen = np.bincount(item[codes == label], minlength=int(item.max()) + 1)
     rated = np.bincount(item[codes >= 0], minlength=len(chosen))
     repeated = chosen @ (chosen - 1) / max(1, int(chosen @ (rated - 1)))
-    is_shared = (chosen > 1).sum() >= 4 and repeated > 0.35 + 0.65 * chosen.sum() / rated.sum()
+    chance = chosen.sum() / rated.sum()
+    is_beyond_chance = repeated > chance + _LEAST_KAPPA * (1 - chance)
+    is_shared = is_beyond_chance and (chosen > 1).sum() >= _FEWEST_SHARED_ITEMS
     return bool(is_shared and ((chosen > 0) & (chosen < rated)).any())
-
-
-def _sentinel(key: str, values: dict[str, float], options: Options) -> Verdict:
-    """A code such as 99 that lies far off the scale of the other numbers."""
-    if key not in _SENTINELS:
-        return Verdict.CATEGORY
-    scale = [value for other, value in values.items() if other not in (key, *_HIGH_SENTINELS)]
-    if len(scale) < 2:
-        return Verdict.CATEGORY
-    low, high, value = min(scale), max(scale), values[key]
-    if value - high < max(4, high - low) and not (value < 0 <= low and low - value >= 2):
-        return Verdict.CATEGORY
-    return Verdict.MISSING if value <= -99 and not options.level else Verdict.LIKELY_MISSING

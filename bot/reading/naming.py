@@ -41,9 +41,11 @@ def named(columns: Sequence[tuple[str, Role]]) -> HeaderNames:
         variable_names = {at: _better(name, plain[at]) for at, name in variable_names.items()}
     else:
         variable_names = _shared(variables)
-    return HeaderNames(
-        *map(_listed, (rater_names, variable_names, _shared(occasions), _shared(items)))
+    # A lone occasion or item needs no name.
+    others = (
+        _shared(each) if len(each) > 1 else dict.fromkeys(each, "") for each in (occasions, items)
     )
+    return HeaderNames(*map(_listed, (rater_names, variable_names, *others)))
 
 
 def _grouped(titles: Sequence[str], numbers: Sequence[int | None]) -> dict[int, list[str]]:
@@ -69,22 +71,30 @@ def _shared(groups: Mapping[int, Sequence[str]]) -> dict[int, str]:
 def _common(titles: Sequence[str], is_coarse: bool) -> str:
     if len(set(titles)) == 1:
         return titles[0]
-    first, *others = (
-        [(s, headers.plain(t[slice(*s)])) for s in _spans(t, is_coarse)] for t in titles
-    )
-    shared = set.intersection(*({word for _, word in other} for other in others))
-    name = _joined(titles[0], [span for span, word in first if word in shared])
+    shared = _worded(titles[0], is_coarse)
+    for title in titles[1:]:
+        if shared:
+            words = set(_worded(title, is_coarse).values())
+            shared = {span: word for span, word in shared.items() if word in words}
+    name = _joined(titles[0], list(shared))
+    if not name.isdecimal():
+        return name
     ending = os.path.commonprefix([title[::-1] for title in titles])[::-1]
-    return ending if name.isdecimal() and ending[:1].isupper() else name  # C1, of UserC1 and RRC1
+    return ending if ending[:1].isupper() else name  # C1, of UserC1 and RRC1
+
+
+def _worded(title: str, is_coarse: bool) -> dict[Span, str]:
+    return {span: headers.plain(title[slice(*span)]) for span in _spans(title, is_coarse)}
 
 
 def _spans(title: str, is_coarse: bool) -> list[Span]:
+    if not is_coarse:
+        return headers.spans(title)
     spans: list[Span] = []
     for start, end in headers.spans(title):
         word, before = title[start:end], title[slice(*spans[-1])] if spans else ""
         is_numbered = word.isdecimal() and before.isalpha() and spans[-1][1] == start
-        is_called = len(word) == 1 and headers.hints(before) & headers.Hint.RATER
-        if is_coarse and (is_numbered or is_called):
+        if is_numbered or (len(word) == 1 and headers.Hint.RATER in headers.hints(before)):
             start = spans.pop()[0]
         spans.append((start, end))
     return spans

@@ -9,7 +9,7 @@ from bot.reading import cells
 from bot.reading.applying import apply
 from bot.reading.dataset import Attempt
 from bot.reading.frame import Frame
-from bot.reading.grid import Grid, ListGrid, Row
+from bot.reading.grid import CodedGrid, Grid, Row
 from bot.reading.ledger import Reason
 from bot.reading.proposing import Ranking, propose
 from bot.reading.spec import Role, Source, Spec, Use, decoded, rating, unused
@@ -53,7 +53,7 @@ def read_grids(grids: Sequence[Grid], options: Options) -> Attempt:
 
 def read_columns(header: Row, rows: Sequence[Row], described: int, options: Options) -> Attempt:
     """Ratings whose shape is known: after the columns that describe an item, one for each rater."""
-    grid = ListGrid("", [header, *rows])
+    grid = CodedGrid.of("", [header, *rows])
     options.refuse("sheet", "rows", "item", "rater", "label", "occasion", "count")
     if options.reading and not options.raters:
         return read_grids([grid], options)

@@ -8,6 +8,7 @@ import json
 import zlib
 from dataclasses import dataclass, fields, replace
 from enum import StrEnum, auto
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from bot.limits import MAX_CELLS, MAX_COLUMNS
@@ -78,7 +79,14 @@ class Spec:
     levels: tuple[tuple[int, Level], ...] = ()
 
     def having(self, *uses: Use) -> list[int]:
-        return [column for column, role in enumerate(self.roles) if role.use in uses]
+        return sorted(column for use in uses for column in self._columns_by_use.get(use, ()))
+
+    @cached_property
+    def _columns_by_use(self) -> dict[Use, list[int]]:
+        columns: dict[Use, list[int]] = {}
+        for column, role in enumerate(self.roles):
+            columns.setdefault(role.use, []).append(column)
+        return columns
 
     def with_roles(self, changes: dict[int, Role]) -> "Spec":
         return replace(self, roles=tuple(changes.get(*each) for each in enumerate(self.roles)))

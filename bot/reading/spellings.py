@@ -1,22 +1,26 @@
 """Which texts are one category."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
 from bot.options import Options
-from bot.problems import Cause, Choice, Problem, problem
+from bot.problems import Cause, Choice, Problem, preferring, problem
 from bot.reading import cells, orders
+from bot.reading.categories import Categories
 from bot.reading.dataset import Note, Remark, note
 from bot.reading.grid import Cells
-from kappa.arrays import Ints
+from kappa.arrays import Ints, picked
 
 BLANK = "∅"  # Blank cells, where they turn out to be a category.
 _WITH_UNIT = re.compile(r"-?[\d.,]+\s*([^\d\s]{0,6})")
 _OUTLINE_CODE = re.compile(r"\d+(\.[1-9]\d?)?")
 _JUDGED = 2000
+_MOST_SLIPS = 2  # A spelling that is used more often may be meant.
 _LONGEST_SYMBOL = 4  # In a longer label, another letter case is a slip.
 
 
@@ -24,78 +28,112 @@ _LONGEST_SYMBOL = 4  # In a longer label, another letter case is a slip.
 class Spellings:
     """Every category of every variable. Options point at them by their place in `names`."""
 
-    keys: list[str]
-    names: list[str]
-    of_text: list[dict[str, int]]  # for each variable
+    categories: Categories
+    places: list[Ints]  # for each variable, of each of its texts; -1 for a blank
     notes: list[Note]
     doubts: list[Problem]
 
+    @property
+    def names(self) -> Sequence[str]:
+        return self.categories.names
+
     def codes(self, variable: int, labels: Cells) -> Ints:
-        places = self.of_text[variable]
-        return np.array([places.get(text, -1) for text in labels.texts], np.int32)[labels.codes]
+        return self.places[variable][labels.codes]
+
+
+@dataclass(frozen=True, eq=False)
+class _Written:
+    """One variable's texts that occur, the commonest first."""
+
+    order: Ints  # their places among the texts of its cells
+    texts: list[str]
+    uses: Ints
+
+    @classmethod
+    def of(cls, labels: Cells) -> "_Written":
+        uses = np.bincount(labels.codes, minlength=len(labels.texts))
+        order = np.argsort(-uses, kind="stable")[: np.count_nonzero(uses)]
+        return cls(order, picked(labels.texts, order), uses[order])
 
 
 def spellings_of(variables: Sequence[Cells], options: Options) -> Spellings:
     """The commonest spelling names each category."""
-    uses = [_uses(labels) for labels in variables]
-    keys = [_keyed(list(each), options) for each in uses]
-    doubts = [] if options.case else list(filter(None, map(_case_question, uses, keys)))[:1]
+    written = list(map(_Written.of, variables))
+    keyed = [_keyed(each.texts, options) for each in written]
+    doubts = [] if options.case else list(filter(None, map(_case_question, written, keyed)))[:1]
     if doubts and doubts[0].choices[0].options["case"] == "keep":
-        keys = [_keyed(list(each), Options(case="keep", keep=options.keep)) for each in uses]
-    variants: dict[str, dict[str, int]] = {BLANK: {BLANK: 2**62}} if BLANK in options.keep else {}
-    for own_uses, own_keys in zip(uses, keys, strict=True):
-        for text, key in own_keys.items():
-            spelled = variants.setdefault(key, {})
-            spelled[text] = spelled.get(text, 0) + own_uses[text]
-    variants.pop("", None)
-    place = {key: at for at, key in enumerate(sorted(variants))}
-    names = [" ".join(max(variants[key], key=variants[key].__getitem__).split()) for key in place]
-    of_text = [{text: place[key] for text, key in each.items() if key} for each in keys]
-    return Spellings(list(place), names, of_text, _merges(variants), doubts)
+        keyed = [_keyed(each.texts, Options(case="keep", keep=options.keep)) for each in written]
+    own_keys = list(chain.from_iterable(keyed))
+    keys, codes = _numbered([*own_keys, BLANK if BLANK in options.keep else ""])
+    codes = codes[:-1]
+    names, notes = _named(keys, codes, written)
+    places, ends = list[Ints](), np.cumsum([len(each.texts) for each in written])
+    for labels, each, end in zip(variables, written, ends, strict=True):
+        places.append(np.full(len(labels.texts), -1, np.int32))
+        places[-1][each.order] = codes[end - len(each.order) : end]
+    return Spellings(Categories.of(keys, names), places, notes, doubts)
 
 
-def _uses(labels: Cells) -> dict[str, int]:
-    """The commonest first."""
-    counts = np.bincount(labels.codes, minlength=len(labels.texts)).tolist()
-    uses = {text: count for text, count in zip(labels.texts, counts, strict=True) if count}
-    return {text: uses[text] for text in sorted(sorted(uses), key=uses.__getitem__, reverse=True)}
+def _numbered(keys: Sequence[str]) -> tuple[list[str], Ints]:
+    """The different keys in order, and each one's place among them; -1 for the empty key."""
+    everything = ["", *keys]
+    order = np.array(sorted(range(len(everything)), key=everything.__getitem__))
+    ordered = np.array(everything, object)[order]
+    is_new = np.append(False, ordered[1:] != ordered[:-1])
+    codes = np.empty_like(order)
+    codes[order] = np.cumsum(is_new) - 1
+    return ordered[is_new].tolist(), codes[1:]
 
 
-def _keyed(texts: Sequence[str], options: Options) -> dict[str, str]:
-    keys = _keys([text.strip() for text in texts])
+def _named(
+    keys: Sequence[str], codes: Ints, written: Sequence[_Written]
+) -> tuple[list[str], list[Note]]:
+    """Each key's commonest spelling, and a note of those that have several."""
+    texts = np.array([text for each in written for text in each.texts], object)
+    uses = np.concatenate([each.uses for each in written])
+    names = np.full(len(keys) + 1, BLANK, object)  # The last place is for -1.
+    names[codes] = texts
+    is_varied = np.isin(codes, codes[names[codes] != texts]) & (codes >= 0)
+    variants: dict[int, Counter[str]] = {}
+    for code, text, count in zip(codes[is_varied], texts[is_varied], uses[is_varied], strict=True):
+        variants.setdefault(code, Counter())[text] += count
+    merged = []
+    for code, spelled in sorted(variants.items()):
+        ranked = sorted(spelled, key=lambda text: (-spelled[text], text))
+        names[code], shown = ranked[0], dict.fromkeys(filter(None, map(str.strip, ranked)))
+        if len(shown) > 1 and keys[code] not in cells.MISSING_MARKS:
+            merged.append(" = ".join(shown))
+    tidied = [" ".join(name.split()) or BLANK for name in names[:-1].tolist()]
+    return tidied, [note(Remark.MERGED, names=merged)] if merged else []
+
+
+def _keyed(texts: Sequence[str], options: Options) -> list[str]:
+    keys = _keys(list(map(str.strip, texts)))
     if options.case == "keep":
         pairs = zip(texts, keys, strict=True)
-        is_word = [key.isalpha() and key not in cells.MISSING_MARKS for key in keys]
-        keys = [cells.tidy(t) if w else k for (t, k), w in zip(pairs, is_word, strict=True)]
-    blank = BLANK if BLANK in options.keep else ""
-    return {text: key or blank for text, key in zip(texts, keys, strict=True)}
+        keys = [cells.tidy(text) if _is_word(key) else key for text, key in pairs]
+    return [key or BLANK for key in keys] if BLANK in options.keep else keys
 
 
-def _case_question(uses: dict[str, int], keys: dict[str, str]) -> Problem | None:
+def _is_word(key: str) -> bool:
+    return key.isalpha() and key not in cells.MISSING_MARKS
+
+
+def _case_question(written: _Written, keys: Sequence[str]) -> Problem | None:
     """AA, Aa and aa are three genotypes, though Yes and YES are one answer."""
-    spelled: dict[str, dict[str, None]] = {}
-    for text, key in keys.items():
-        is_symbol = key.isalpha() and len(key) <= _LONGEST_SYMBOL and uses[text] > 2
-        if is_symbol and key not in cells.MISSING_MARKS and not orders.are_categories([key]):
-            spelled.setdefault(key, {})[cells.tidy(text)] = None
+    spelled: dict[str, dict[str, int]] = {}
+    recurring = written.uses[written.uses > _MOST_SLIPS].tolist()
+    for text, key, uses in zip(written.texts, keys, recurring, strict=False):
+        if len(key) <= _LONGEST_SYMBOL and _is_word(key):
+            spelled.setdefault(key, {}).setdefault(cells.tidy(text), uses)
     for key, texts in spelled.items():
         is_drift = len(key) > 2 and set(texts) <= {key, key.upper(), key.title()}
-        if len(texts) > 1 and not is_drift:
-            choices = [Choice({"case": "keep"}, "yes"), Choice({"case": "ignore"}, "no")]
-            is_likely = len(key) > 1 or len(set(keys.values()) - {""}) == 1
-            return problem(
-                Cause.CASE_MATTERS, *choices[:: 1 if is_likely else -1], names=list(texts)
-            )
+        if len(texts) > 1 and not is_drift and not orders.are_categories([key]):
+            keep, ignore = Choice({"case": "keep"}, "yes"), Choice({"case": "ignore"}, "no")
+            is_likely = len(key) > 1 or len(set(keys) - {""}) == 1
+            names = sorted(texts, key=lambda text: (-texts[text], text))
+            return problem(Cause.CASE_MATTERS, *preferring(is_likely, keep, ignore), names=names)
     return None
-
-
-def _merges(variants: dict[str, dict[str, int]]) -> list[Note]:
-    several = {key for key, texts in variants.items() if len(texts) > 1} - cells.MISSING_MARKS
-    spelled = (
-        dict.fromkeys(filter(None, map(str.strip, variants[key]))) for key in sorted(several)
-    )
-    merged = [" = ".join(texts) for texts in spelled if len(texts) > 1]
-    return [note(Remark.MERGED, names=merged)] if merged else []
 
 
 def _keys(texts: Sequence[str]) -> list[str]:

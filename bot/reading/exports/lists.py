@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from bot.limits import MAX_CATEGORIES
-from bot.reading.grid import Grid, ListGrid
+from bot.limits import MAX_CATEGORIES, MAX_CELLS, MAX_COLUMNS
+from bot.reading.grid import CodedGrid, Grid
 
 _LIST = re.compile(r"\[[^][{}]+,[^][{}]+\]")
 _JUDGED_ROWS = 50
@@ -19,7 +19,8 @@ def spread(grid: Grid, header: Sequence[str]) -> Grid | None:
         if all(_LIST.fullmatch(row[at].strip()) for row in opening)
         and (entries := _entries(grid, at, header[at]))
     }
-    if not lists:
+    width = grid.width + sum(len(entries[header[at]]) - 1 for at, entries in lists.items())
+    if not lists or width > MAX_COLUMNS or width * (grid.height - 1) > MAX_CELLS:
         return None
     rows = [
         [
@@ -29,7 +30,7 @@ def spread(grid: Grid, header: Sequence[str]) -> Grid | None:
         ]
         for row in grid.rows(range(grid.height))
     ]
-    return ListGrid(grid.name, rows, grid.about)
+    return CodedGrid.of(grid.name, rows, grid.about)
 
 
 def _entries(grid: Grid, column: int, name: str) -> dict[str, list[str]]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.reading.grid import Grid, Known, ListGrid
+from bot.reading.grid import CodedGrid, Grid, Known
 from bot.reading.ledger import Reason
 
 _QUALTRICS_FIELDS = (
@@ -35,14 +35,14 @@ def qualtrics(grid: Grid, header: Sequence[str]) -> Grid | None:
     rows = [[*header, "Preview"], *([*row, "1" if is_trial(row) else ""] for row in body)]
     known = Known("Qualtrics", _QUALTRICS_FIELDS, skip={"Preview": Reason.PREVIEW}, is_survey=True)
     about = replace(grid.about, known=known, header_rows=1 + worded)
-    return ListGrid(grid.name, rows, about)
+    return CodedGrid.of(grid.name, rows, about)
 
 
 def google_form(grid: Grid, header: Sequence[str]) -> Grid | None:
     if header[0].strip().lower() not in _TIMESTAMPS:
         return None
     about = replace(grid.about, known=Known("Google Forms", header[:1], is_survey=True))
-    return ListGrid(grid.name, grid.rows(range(grid.height)), about)
+    return CodedGrid.of(grid.name, grid.rows(range(grid.height)), about)
 
 
 FROM_GRID = qualtrics, google_form

@@ -4,7 +4,7 @@ from pathlib import PurePath
 
 from bot.problems import Cause, Problem, problem
 from bot.reading.formats.archive import LocalFile, is_workbook, unpacked
-from bot.reading.grid import Grid, ListGrid
+from bot.reading.grid import CodedGrid, Grid
 
 __all__ = ["LocalFile", "grids", "is_text"]
 _ZIP = b"PK\x03\x04"
@@ -28,7 +28,7 @@ def grids(file: LocalFile) -> list[Grid]:
         except Problem as error:
             if members is None or error.cause not in (Cause.UNKNOWN_FORMAT, Cause.EMPTY_FILE):
                 raise
-            found.append(ListGrid(member.name, []))  # The ledger names it.
+            found.append(CodedGrid.of(member.name, []))  # The ledger names it.
     return found
 
 

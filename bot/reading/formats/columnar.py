@@ -10,47 +10,73 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from bot.problems import Cause, problem
-from bot.reading.grid import PLAIN, About, Cells, Grid, Row, cell_text, require_size
+from bot.reading.grid import PLAIN, About, Cells, CodedGrid, Grid, Row, cell_text, require_size
 from kappa.arrays import Ints
+
+_MOST_CODED_ROWS = 3000  # The sample takes every row of so few, so they are all coded at once.
 
 
 @dataclass(eq=False)
 class ArrowGrid:
     name: str
-    columns: Sequence[Any]  # chunked arrays of text, without nulls
-    about: About = PLAIN
-    _coded: dict[int, Cells] = field(default_factory=dict)
+    table: Any
+    about: About
+    _columns: dict[int, Cells] = field(default_factory=dict)
 
     @property
     def height(self) -> int:
-        return len(self.columns[0])
+        return int(self.table.num_rows)
 
     @property
     def width(self) -> int:
-        return len(self.columns)
+        return int(self.table.num_columns)
 
     def rows(self, indices: Sequence[int]) -> list[Row]:
-        wanted = positions(np.array(indices, np.int64))
-        return list(zip(*(own.take(wanted).to_pylist() for own in self.columns), strict=True))
+        return self.columns_at(indices).rows()
+
+    def columns_at(self, rows: Sequence[int]) -> Cells:
+        return _all_coded(self.table.take(positions(np.array(rows, np.int64))).columns)
 
     def find(self, row: Row) -> Ints:
-        found = _where(pc.equal(self.columns[0], texts(row[:1])[0]))
-        for column, text in zip(self.columns[1:], row[1:], strict=True):
+        found = _where(pc.equal(self.table.column(0), texts(row[:1])[0]))
+        for at, text in enumerate(row[1:], 1):
             if len(found):
-                found = found[_where(pc.equal(column.take(positions(found)), texts([text])[0]))]
+                cells = self.table.column(at).take(positions(found))
+                found = found[_where(pc.equal(cells, texts([text])[0]))]
         return found
 
-    def rows_with_line_breaks(self) -> list[Row]:
-        found = [_where(pc.match_substring(column, "\n")) for column in self.columns]
-        return self.rows(np.unique(np.concatenate(found)).tolist())
-
     def column(self, index: int) -> Cells:
-        if index not in self._coded:
-            coded = self.columns[index].dictionary_encode().combine_chunks()
-            small = np.min_scalar_type(-len(coded.dictionary) - 1)
-            codes = np.from_dlpack(coded.indices).astype(small)
-            self._coded[index] = Cells(codes, coded.dictionary.to_pylist())
-        return self._coded[index]
+        if index not in self._columns:
+            self._columns[index] = _coded(self.table.column(index))
+        return self._columns[index]
+
+
+def arrow_grid(name: str, columns: Sequence[Any], about: About = PLAIN) -> Grid:
+    """From chunked arrays of text, without nulls."""
+    if len(columns[0]) <= _MOST_CODED_ROWS:
+        return CodedGrid(name, _all_coded(columns), about)
+    return ArrowGrid(name, pa.Table.from_arrays(columns, [""] * len(columns)), about)
+
+
+def rows_with_line_breaks(columns: Sequence[Any]) -> list[int]:
+    found = _where(pc.match_substring(_end_to_end(columns), "\n"))
+    rows: list[int] = np.unique(found % len(columns[0])).tolist()
+    return rows
+
+
+def _end_to_end(columns: Sequence[Any]) -> Any:
+    return pa.chunked_array([chunk for column in columns for chunk in column.chunks], pa.string())
+
+
+def _all_coded(columns: Sequence[Any]) -> Cells:
+    flat = _coded(_end_to_end(columns))
+    return Cells(flat.codes.reshape(len(columns), len(columns[0])), flat.texts)
+
+
+def _coded(column: Any) -> Cells:
+    coded = column.dictionary_encode().combine_chunks()
+    small = np.min_scalar_type(-len(coded.dictionary) - 1)
+    return Cells(np.from_dlpack(coded.indices).astype(small), coded.dictionary.to_pylist())
 
 
 # Arrays are made from buffers, because pa.array() imports pandas wherever that is installed.
@@ -85,7 +111,7 @@ def parquet(name: str, path: Path) -> Grid:
         raise problem(Cause.DAMAGED_FILE) from error
     if not columns:
         raise problem(Cause.EMPTY_FILE)
-    return ArrowGrid(name, columns, About(header_rows=1))
+    return arrow_grid(name, columns, About(header_rows=1))
 
 
 def _as_text(column: Any) -> Any:

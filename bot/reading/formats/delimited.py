@@ -13,8 +13,8 @@ import pyarrow.csv as arrow
 from clevercsv import Detector
 
 from bot.problems import Cause, problem
-from bot.reading.formats.columnar import ArrowGrid, positions, texts
-from bot.reading.grid import Grid, ListGrid, Row, require_size
+from bot.reading.formats.columnar import arrow_grid, positions, rows_with_line_breaks, texts
+from bot.reading.grid import CodedGrid, Grid, Row, require_size
 
 _ENCODINGS = (
     "ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32",
@@ -50,16 +50,17 @@ def delimited(name: str, text: str) -> Grid:
         text = re.sub(
             rf'({re.escape(separator)}) +(?="[^"\n]*"(?:{re.escape(separator)}|\n|$))', r"\1", text
         )
-    grid = ArrowGrid(name, _columns(text, separator))
-    for row in grid.rows_with_line_breaks() if '"' in text else ():
+    columns = _columns(text, separator)
+    grid = arrow_grid(name, columns)
+    for row in grid.rows(rows_with_line_breaks(columns)) if '"' in text else ():
         _require_closed_quotes(row, separator)
     return grid
 
 
 def _separator(text: str) -> str:
     """Empty where there is none."""
-    lines = text[:_SNIFFED_CHARACTERS].splitlines(keepends=True)[:_SNIFFED_LINES]
-    dialect = Detector().detect("".join(lines), delimiters=_SEPARATORS) if lines else None
+    opening = "".join(text[:_SNIFFED_CHARACTERS].splitlines(keepends=True)[:_SNIFFED_LINES])
+    dialect = Detector().detect(opening, _SEPARATORS, method="consistency") if opening else None
     return dialect.delimiter or "" if dialect else ","
 
 
@@ -71,7 +72,7 @@ def _unseparated(name: str, text: str) -> Grid:
     widths = [len(row) for row in words if row]
     is_aligned = len(set(widths[1:])) == 1 and widths[0] > 1 and widths[1] - widths[0] in (0, 1)
     rows = words if is_aligned else _rows([f"{line}\n" for line in lines], "\t")
-    return ListGrid.of(name, [row or [""] for row in rows])
+    return CodedGrid.of(name, [row or [""] for row in rows])
 
 
 def _rows(lines: list[str], separator: str) -> Iterator[list[str]]:

@@ -7,7 +7,7 @@ import pyreadstat
 
 from bot.limits import MAX_CELLS
 from bot.problems import Cause, problem
-from bot.reading.grid import About, Grid, ListGrid, cell_text, require_size
+from bot.reading.grid import About, CodedGrid, Grid, cell_text, require_size
 from bot.reading.headers import stem
 
 
@@ -36,4 +36,4 @@ def cases(name: str, path: Path, is_spss: bool) -> Grid:
             if about.variable_measure.get(variable) == "ordinal":
                 scales.append([declared[code] for code in sorted(declared)])
         columns.append([variable, *texts])
-    return ListGrid.of(name, list(zip(*columns, strict=True)), About(scales, header_rows=1))
+    return CodedGrid.of(name, list(zip(*columns, strict=True)), About(scales, header_rows=1))

@@ -7,7 +7,7 @@ from typing import Any
 
 from bot.problems import Cause, problem
 from bot.reading import exports, headers
-from bot.reading.grid import Grid, ListGrid, Record, cell_text, grid_of, require_size
+from bot.reading.grid import CodedGrid, Grid, Record, cell_text, grid_of, require_size
 from bot.reading.headers import Hint
 
 _OPENING = re.compile(r'\s*(\[\s*)?\{\s*"|\s*\[\s*\[|\s*\[.*,.*\]\s*\n\s*\[')
@@ -27,7 +27,7 @@ def records(name: str, text: str) -> Grid:
             return known
         if not any(isinstance(value, dict) for value in values):
             rows = (value if isinstance(value, list) else [value] for value in values)
-            return ListGrid.of(name, [list(map(cell_text, row)) or [""] for row in rows])
+            return CodedGrid.of(name, [list(map(cell_text, row)) or [""] for row in rows])
         keyed = (
             list(_document(values[0], depth=1))
             if len(values) == 1

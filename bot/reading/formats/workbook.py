@@ -5,7 +5,7 @@ from pathlib import Path
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from bot.problems import Cause, problem
-from bot.reading.grid import About, Grid, ListGrid, cell_text, require_size
+from bot.reading.grid import About, CodedGrid, Grid, cell_text, require_size
 
 
 def sheets(name: str, path: Path) -> list[Grid]:
@@ -30,7 +30,7 @@ def sheets(name: str, path: Path) -> list[Grid]:
         raise problem(Cause.TOO_MANY_CELLS if is_sparse else Cause.DAMAGED_FILE) from error
     are_several = len(found) > 1
     return [
-        ListGrid(
+        CodedGrid.of(
             title if are_several else name, rows, About(is_sheet=are_several, rows_above=above)
         )
         for title, (rows, above) in found.items()

@@ -51,7 +51,7 @@ def _rated_part(grid: HeaderGrid, candidates: Sequence[Column]) -> HeaderGrid:
         # Two of a series of ten pair up with Word 1 and Word 2 by chance.
         return are_names or outside[next(iter(group.values())).stem or ""] > len(group)
 
-    parts = [p for p in grid.parts if not headers.hints(" ".join(p)) & (Hint.FLAG | Hint.SUMMARY)]
+    parts = {p for p in grid.parts if not headers.hints(" ".join(p)) & (Hint.FLAG | Hint.SUMMARY)}
     groups = {
         rest: {part: column for part, column in group.items() if part in parts}
         for rest, group in grid.groups.items()
@@ -167,8 +167,9 @@ def _left_over(rest: Sequence[Column], groups: Sequence[Sequence[Column]]) -> di
     """Those in some variable's codes. One that is neither derived nor final may be a rater."""
     reasons: dict[Column, Reason] = {}
     for group in groups[: max(_JUDGED_GROUPS, 2000 // (len(rest) + 1))]:
+        summaries = derived.Summaries(group)
         for column in evidence.in_same_codes(rest, group):
-            if derived.is_derived(column, group):
+            if summaries.include(column):
                 reasons[column] = Reason.DERIVED
             elif column.hints & Hint.FINAL:
                 reasons[column] = Reason.CONSENSUS

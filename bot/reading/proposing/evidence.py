@@ -13,6 +13,8 @@ from bot.reading.proposing.proposal import Points
 from kappa.arrays import Floats, Ints
 
 _CLEAR_AGREEMENT = 0.3
+_TELLING_PAIRS = 10
+_MOSTLY_NUMBERS = 0.8
 _MOST_PAIRS = 30
 _NEAREST_FAMILIES = 50
 
@@ -92,17 +94,27 @@ def largest_series(columns: Sequence[Column]) -> list[Column]:
 def _agreement(first: Ints, second: Ints, numbers: Floats) -> float:
     """Kappa, or the correlation of numbers if higher; shrunk towards 0 where pairs are few."""
     both = (first >= 0) & (second >= 0)
-    first, second, n = first[both], second[both], int(both.sum())
+    first, second = first[both], second[both]
+    n = len(first)
     if n < 2:
         return 0.0
     size = max(first.max(), second.max()) + 1
     chance = np.bincount(first, minlength=size) @ np.bincount(second, minlength=size) / n**2
-    value = (np.mean(first == second) - chance) / (1 - chance) if chance < 1 else 0.0
-    pairs = np.array([numbers[first], numbers[second]])
-    pairs = pairs[:, np.isfinite(pairs).all(axis=0)]
-    if pairs.shape[1] > 0.8 * n and np.ptp(pairs, axis=1).all() and abs(pairs).max() < 1e100:
-        value = max(value, np.corrcoef(pairs)[0, 1])
-    return float(value) * min(1, math.sqrt(n / 10))
+    observed = np.count_nonzero(first == second) / n
+    kappa = (observed - chance) / (1 - chance) if chance < 1 else 0.0
+    value = max(kappa, _correlation(numbers[first], numbers[second]))
+    return float(value) * min(1, math.sqrt(n / _TELLING_PAIRS))
+
+
+def _correlation(first: Floats, second: Floats) -> float:
+    """Pearson's, or −1 where the pairs are not mostly numbers that vary."""
+    usable = ~np.isnan(first + second)
+    if np.count_nonzero(usable) <= _MOSTLY_NUMBERS * len(first):
+        return -1.0
+    x, y = (side[usable] - side[usable][0] for side in (first, second))
+    x, y = x - x.sum() / len(x), y - y.sum() / len(y)
+    spread = math.sqrt(x @ x) * math.sqrt(y @ y)
+    return float(x @ y / spread) if spread else -1.0
 
 
 def _share_within(own: dict[int, int], other: dict[int, int]) -> float:
@@ -121,4 +133,4 @@ def _belongs(column: Column, member: Column, uses: dict[int, int]) -> bool:
         (low, high), (other_low, other_high) = column.middle_range, member.middle_range
         shared = min(high, other_high) - max(low, other_low)
         return bool(shared > 0.25 * (max(high, other_high) - min(low, other_low)))
-    return max(_share_within(column.uses, uses), _share_within(uses, column.uses)) >= 0.5
+    return _share_within(column.uses, uses) >= 0.5 or _share_within(uses, column.uses) >= 0.5

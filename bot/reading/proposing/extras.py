@@ -12,6 +12,7 @@ from bot.reading.proposing.proposal import Points
 _NOT_A_RATER = Hint.BOOKKEEPING | Hint.SUMMARY | Hint.ITEM | Hint.OCCASION | Hint.VARIABLE
 _LONG_SERIES = 4
 _MOST_CROSSED = 10
+_MOST_SUMMARISED = 30
 _RELATED = 0.75 * Points.AGREEMENT
 
 
@@ -40,14 +41,15 @@ def panel_of(family: Sequence[Column], others: Sequence[Column]) -> Panel:
     """`others` are all the columns that could hold ratings, in whatever codes."""
     raters, is_named = _core(family)
     panel = Panel(raters, is_named)
-    rest = [column for column in others if column not in raters]
-    alike = evidence.in_same_codes(rest, raters)
+    core, summaries = set(raters), derived.Summaries(raters[:_MOST_SUMMARISED])
+    rest = [column for column in others if column not in core]
+    alike = set(evidence.in_same_codes(rest, raters))
     for column in rest:
         if column in alike and column.hints & Hint.KEY and not panel.reference:
             panel.reference.append(column)
         elif column in alike and column.hints & Hint.FINAL and not column.hints & Hint.FLAG:
             panel.consensus.append(column)
-        elif derived.is_derived(column, raters[:30]):
+        elif summaries.include(column):
             panel.shown[column] = Reason.DERIVED
         elif column in alike or (column.names_a_rater and column in family):
             (panel.likely if _is_likely(column, panel) else panel.unlikely).append(column)
@@ -92,9 +94,9 @@ def _is_likely(column: Column, panel: Panel) -> bool:
 def _doubt_the_ends(panel: Panel) -> None:
     """Among names of no kind, the first or last may be what the others came to."""
     for column in (panel.raters[-1], panel.raters[0]):
-        rest = [other for other in panel.raters if other is not column][:30]
+        rest = [other for other in panel.raters if other is not column][:_MOST_SUMMARISED]
         is_sparse = column.size < rest[0].size / 2
-        if derived.is_derived(column, rest) or (
+        if derived.Summaries(rest).include(column) or (
             is_sparse and derived.settles_disputes(column, rest)
         ):
             panel.unlikely.append(column)

@@ -116,7 +116,8 @@ def _with_drifted(grid: HeaderGrid, worded: dict[Column, Words]) -> HeaderGrid:
     marked = [part for part in grid.parts if part]
     if () not in grid.parts or len(marked) != 1 or not marked[0][-1].isalpha():
         return grid
-    rest = {column: words for column, words in worded.items() if column not in grid.columns}
+    members = set(grid.columns)
+    rest = {column: words for column, words in worded.items() if column not in members}
     groups = dict(grid.groups)
     for column, words in list(rest.items())[-_MOST_DRIFTED:]:
         if len(words) < 2 or len(words[-1]) < 3 or not marked[0][-1].startswith(words[-1]):

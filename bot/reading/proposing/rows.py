@@ -30,9 +30,9 @@ def proposals(frame: Frame, given: Given) -> Iterator[Proposal]:
     who = given.rater or _name_column(frame, frame.others(items), given)
     if given.rater and given.rater.distinct < 0.6 * frame.sampled and not given.occasion:
         return
-    left = evidence.in_same_codes(
-        [c for c in given.free(frame) if c not in {*items, who} and not c.reason], items
-    )
+    placed = {*items, who}
+    rest = [column for column in given.free(frame) if column not in placed and not column.reason]
+    left = evidence.in_same_codes(rest, items)
     roles = {column: rating(item=at) for at, column in enumerate(items)}
     spec = _spec(frame, given, who, dict.fromkeys(left, unused(Reason.CHOSEN)) | roles)
     score = _score(frame, given, items, who)

@@ -3,18 +3,21 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+
+import numpy as np
 
 from bot.options import Options, bad_option
 from bot.reading import cells, headers
 from bot.reading.column import Column
 from bot.reading.frame import Frame, header_names, sample_of
-from bot.reading.grid import Grid, Row
+from bot.reading.grid import Cells, Grid, Row
 from bot.reading.headers import Hint
 from bot.reading.proposing import margins
 from bot.reading.spec import Source
+from kappa.arrays import Flags, picked
 
 _JUDGED_ROWS = 300
+_MOST_STACKS = 2
 _SHARED_VALUES = 0.3
 _FULL_HEADER = 0.85  # With fewer different names, a second row must tell the columns apart.
 
@@ -25,29 +28,48 @@ class Extent:
     other: Source | None = None  # where some rows could be data or not
 
 
+@dataclass(frozen=True, eq=False)
+class _Sample:
+    """The sampled rows of a grid that hold anything."""
+
+    grid: Grid
+    numbers: list[int]  # their places in the grid
+    cells: Cells  # columns × rows
+    has_text: Flags  # of each cell
+
+    @classmethod
+    def of(cls, grid: Grid) -> "_Sample":
+        numbers = sample_of(grid.height, grid.width)
+        taken = grid.columns_at(numbers)
+        has_text = np.array(list(map(cells.has_text, taken.texts)), bool)[taken.codes]
+        kept = np.flatnonzero(has_text.any(axis=0))
+        own = Cells(taken.codes[:, kept], taken.texts)
+        return cls(grid, picked(numbers, kept), own, has_text[:, kept])
+
+    def rows(self, count: int) -> list[Row]:
+        return Cells(self.cells.codes[:, :count], self.cells.texts).rows()
+
+
 def extent_of(
     grid: Grid, sheet: int, options: Options, keeps_last_rows: bool = False
 ) -> Extent | None:
     """None if the grid holds no data."""
-    places = sample_of(grid.height, grid.width)
-    sample = [
-        (at, row) for at, row in zip(places, grid.rows(places), strict=True) if _has_text(row)
-    ]
-    if not sample:
+    sample = _Sample.of(grid)
+    numbers = sample.numbers
+    if not numbers:
         return None
-    numbers, rows = [at for at, _ in sample], [row for _, row in sample]
     if grid.about.header_rows and not options.header:
         start = sum(at < grid.about.header_rows for at in numbers)
-        bodies = [(start, len(rows))]
+        bodies = [(start, len(numbers))]
     else:
-        bodies = _bodies(rows, numbers, options.header)
+        bodies = _bodies(grid, numbers, options.header)
     if options.rows:
         first, last = (row - 1 - grid.about.rows_above for row in options.rows)
         if first >= grid.height or last < 0:
             raise bad_option("rows", "{}-{}".format(*options.rows))
         bodies = [(sum(at < first for at in numbers), sum(at <= last for at in numbers))]
-    bodies = [(start, len(rows) if keeps_last_rows else end) for start, end in bodies]
-    sources = [_source(grid, sheet, rows, numbers, *body) for body in bodies if body[0] < body[1]]
+    bodies = [(start, len(numbers) if keeps_last_rows else end) for start, end in bodies]
+    sources = [_source(sample, sheet, *body) for body in bodies if body[0] < body[1]]
     if sources and options.rows:
         sources = [sources[0]._replace(start=max(first, 0), stop=min(last + 1, grid.height))]
     if len(sources) > 1:  # Both must have the same columns, for one set of roles to fit them.
@@ -57,11 +79,12 @@ def extent_of(
 
 def stacks(frames: Sequence[Frame]) -> list[list[Source]]:
     """The sets of sheets that may belong together, each with its columns lined up."""
+    if len(frames) < 2:
+        return []
     groups = [[other for other in frames if _resemble(frame, other)] for frame in frames]
-    found = sorted(
-        {tuple(group) for group in groups if group[1:]}, key=lambda g: (-len(g), g[0].sources)
-    )[:2]
-    if not any(frame.parts[0].grid.about.is_sheet for frame in frames) and frames[1:]:
+    distinct = dict.fromkeys(tuple(group) for group in groups if len(group) > 1)
+    found = sorted(distinct, key=lambda group: (-len(group), group[0].sources))[:_MOST_STACKS]
+    if not any(frame.parts[0].grid.about.is_sheet for frame in frames):
         found = list(dict.fromkeys([*found, tuple(frames)]))
     return list(map(lined_up, found))
 
@@ -118,17 +141,16 @@ def _resemble(first: Frame, second: Frame) -> bool:
     )
 
 
-def _bodies(
-    rows: Sequence[Row], numbers: Sequence[int], header: str | None
-) -> list[tuple[int, int]]:
-    """Where the data start and end among the rows: one way, or two if some rows are in doubt."""
-    judged = list(range(len(rows)))
-    top, bottom = margins.TOP_ROWS, margins.BOTTOM_ROWS
-    if len(rows) > _JUDGED_ROWS:
-        judged = judged[:top] + judged[top : -bottom : len(rows) // _JUDGED_ROWS] + judged[-bottom:]
-    key = cache(cells.key)
-    keys, places = [list(map(key, rows[at])) for at in judged], [numbers[at] for at in judged]
-    if len(rows) > _JUDGED_ROWS:  # Rows skipped by the sample are no gap.
+def _bodies(grid: Grid, numbers: Sequence[int], header: str | None) -> list[tuple[int, int]]:
+    """Where the data start and end among these rows: one way, or two if some are in doubt."""
+    places, top, bottom = list(numbers), margins.TOP_ROWS, margins.BOTTOM_ROWS
+    is_thinned = len(numbers) > _JUDGED_ROWS
+    if is_thinned:
+        step = len(numbers) // _JUDGED_ROWS
+        places = places[:top] + places[top:-bottom:step] + places[-bottom:]
+    judged = grid.columns_at(places)
+    keys = Cells(judged.codes, list(map(cells.key, judged.texts))).rows()
+    if is_thinned:  # Rows skipped by the sample are no gap.
         places[-bottom - 1] = places[-bottom] - 1
     expected = margins.Expectations(keys)
     starts = [0] if header == "no" else margins.first_data_rows(keys, expected, places)
@@ -136,23 +158,20 @@ def _bodies(
     if not header and starts == [0] and cells.are_column_names(keys[0]):
         starts = [1, 0]
     ends = margins.last_data_rows(keys[starts[0] :], expected, places[starts[0] :])
-    ends = [len(rows) - len(keys) + starts[0] + end for end in ends]
+    ends = [len(numbers) - len(keys) + starts[0] + end for end in ends]
     return [(starts[0], ends[0]), (starts[-1], ends[-1])]
 
 
-def _source(
-    grid: Grid, sheet: int, rows: Sequence[Row], numbers: Sequence[int], start: int, end: int
-) -> Source:
-    used = [j for j, column in enumerate(zip(*rows[start:end], strict=True)) if _has_text(column)]
-    above = rows[: min(start, 1 if grid.about.header_rows else margins.TOP_ROWS)]
-    header, is_shifted = _header(above, used)
-    names = header_names([rows[at] for at in header], is_shifted)
-    columns = sorted({*used, *(j for j, name in enumerate(names) if name)})
-    # A header such as A,B can also be two ratings.
-    is_repeated = bool(header) and not any(
-        row != rows[header[-1]] and row[used[0]] in rows[header[-1]] and row[used[0]]
-        for row in rows[start:end][:_JUDGED_ROWS]
+def _source(sample: _Sample, sheet: int, start: int, end: int) -> Source:
+    numbers, used = (
+        sample.numbers,
+        np.flatnonzero(sample.has_text[:, start:end].any(axis=1)).tolist(),
     )
+    above = sample.rows(min(start, 1 if sample.grid.about.header_rows else margins.TOP_ROWS))
+    header, is_shifted = _header(above, used)
+    names = header_names([above[at] for at in header], is_shifted)
+    columns = sorted({*used, *(j for j, name in enumerate(names) if name)})
+    is_repeated = bool(header) and not _could_be_ratings(sample, header[-1], used[0], start, end)
     first = numbers[start - 1] + 1 if start else 0
     return Source(
         sheet,
@@ -163,6 +182,14 @@ def _source(
         is_shifted,
         is_repeated,
     )
+
+
+def _could_be_ratings(sample: _Sample, header: int, column: int, start: int, end: int) -> bool:
+    """Whether the header's words also occur as data, as A and B can."""
+    codes = sample.cells.codes
+    body = slice(start, min(end, start + _JUDGED_ROWS))
+    is_other = (codes[:, body] != codes[:, [header]]).any(axis=0) & sample.has_text[column, body]
+    return bool(np.isin(codes[column, body][is_other], codes[:, header]).any())
 
 
 def _header(above: Sequence[Row], used: Sequence[int]) -> tuple[tuple[int, ...], bool]:
@@ -187,7 +214,3 @@ def _header(above: Sequence[Row], used: Sequence[int]) -> tuple[tuple[int, ...],
         row[used[0]] and not row[used[-1]] and distinct(best) == len(used) - 1 == len(row) - 1
     )
     return (best,), bool(is_short and len(used) > 2 and headers.hints(row[0]) & Hint.RATER)
-
-
-def _has_text(row: Row) -> bool:
-    return bool(cells.tidy("".join(row)))

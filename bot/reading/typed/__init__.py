@@ -12,7 +12,7 @@ from bot.reading import cells, counted, orders
 from bot.reading.contingency import CountBlock, tabulate
 from bot.reading.cross_tables import tables_in
 from bot.reading.dataset import Attempt, Reading
-from bot.reading.grid import ListGrid
+from bot.reading.grid import CodedGrid
 from bot.reading.proposing.sources import extent_of
 from bot.reading.settling import read_columns, read_grids
 from bot.reading.typed.keyed import keyed, named_figures
@@ -80,7 +80,7 @@ def _lines(lines: list[str], options: Options) -> Attempt:
         *rows[1:],
     ]
     if options.layout in (None, "table"):
-        tables = tables_in(ListGrid.of("", as_table))
+        tables = tables_in(CodedGrid.of("", as_table))
         # Only the last line may be short, by its grand total.
         counted = [len(row) for row in rows if _are_numbers([row[1:]]) and row[1:]]
         is_even = len(set(counted[:-1])) <= 1 and len(rows[-1]) >= len(rows[-2]) - (len(rows) > 3)
@@ -121,7 +121,7 @@ def _named_lines(names: list[str], rows: Rows, options: Options) -> Attempt:
 
 def _bare_ratings(rows: Rows, options: Options) -> Attempt:
     height, width = len(rows), len(rows[0])
-    grid = ListGrid("", rows)
+    grid = CodedGrid.of("", rows)
     if _are_numbers(rows):
         options = replace(options, header=options.header or "no")
     extent = extent_of(grid, 0, options)

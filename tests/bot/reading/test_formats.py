@@ -74,6 +74,27 @@ def test_ragged_empty_and_multi_line_rows_keep_their_cells_and_places(seed):
     rows = [chance.choices(texts, k=chance.choice([3] * 6 + [0, 1, 2, 5])) for _ in range(60)]
     csv.writer(written := io.StringIO()).writerows(rows)
     grid = delimited("", "sep=,\n" + written.getvalue())
-    assert grid.rows(range(grid.height)) == [
+    assert list(map(tuple, grid.rows(range(grid.height)))) == [
         (*row, *[""] * (grid.width - len(row))) for row in rows
     ]
+
+
+@pytest.mark.parametrize("height", [50, 3500])
+def test_small_and_large_grids_give_the_cells_that_were_written(height):
+    chance = random.Random(height)
+    rows = [chance.choices(["a", "b", "", "é"], k=3) for _ in range(height)]
+    grid = delimited("", "sep=,\n" + "".join(",".join(row) + "\n" for row in rows))
+    assert grid.column(2).tolist() == [row[2] for row in rows]
+    assert grid.columns_at([7, 3]).rows() == [rows[7], rows[3]]
+    assert grid.find(rows[0]).tolist() == [at for at, row in enumerate(rows) if row == rows[0]]
+    assert not len(grid.find(["a", "b", "absent"]))
+
+
+def test_lists_too_long_for_columns_stay_whole_beside_the_ratings():
+    def flags(n):
+        return '"[' + ", ".join(str((n >> at % 5) & 1) for at in range(2100)) + ']"'
+
+    rows = "".join(f"{a},{b},{flags(n)}\n" for n, (a, b) in enumerate(ROWS))
+    with_lists = ask("", "Coder 1,Coder 2,mask\n" + rows)
+    without = ask("", "Coder 1,Coder 2\n" + "".join(f"{a},{b}\n" for a, b in ROWS))
+    assert with_lists.figures["results"] == without.figures["results"]
