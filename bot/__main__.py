@@ -21,6 +21,7 @@ def main() -> int:
     # Workers reuse their large buffers: fresh pages took a fifth of a large file's time.
     os.environ.setdefault("MALLOC_MMAP_THRESHOLD_", str(32 << 20))
     os.environ.setdefault("MALLOC_TRIM_THRESHOLD_", str(128 << 20))
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")  # so that it shares that memory
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     arguments = _arguments()

@@ -1,6 +1,7 @@
 """Sentences and numbers in the user's language."""
 
 import gettext
+import io
 import re
 from collections.abc import Sequence
 from functools import cache
@@ -9,6 +10,7 @@ from typing import Any
 
 from babel import Locale
 from babel.lists import format_list
+from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
 from babel.numbers import get_decimal_symbol, parse_pattern
 
@@ -35,25 +37,29 @@ def clip(name: str, width: int = _LONGEST_NAME) -> str:
     return name if len(name) <= width else name[: width - 1] + "…"
 
 
+def _compiled(language: str) -> gettext.GNUTranslations:
+    """In memory, so that a checkout needs no build step."""
+    compiled = io.BytesIO()
+    with (LOCALES / f"{language}.po").open("rb") as source:
+        write_mo(compiled, read_po(source))
+    return gettext.GNUTranslations(io.BytesIO(compiled.getvalue()))
+
+
 class Voice:
     def __init__(self, language: str) -> None:
         self.language = language
         self.locale = Locale.parse(language)
-        with (LOCALES / f"{language}.po").open("rb") as file:
-            catalog = read_po(file)
-        self._messages: dict[Any, Any] = {message.id: message.string for message in catalog}
+        self._catalog = _compiled(language)
         # French sets these marks off with a space.
         self.colon, self.semicolon = ("\u00a0: ", "\u202f; ") if language == "fr" else (": ", "; ")
         self.list_separator = ", " if get_decimal_symbol(self.locale) == "." else self.semicolon
-        self._plural_form = gettext.c2py(catalog.plural_expr)
 
     def __call__(self, message: str, /, **values: Any) -> str:
         """Whole numbers and lists of names are formatted here; other numbers by the caller."""
-        return self._filled(self._messages.get(message) or message, values)
+        return self._filled(self._catalog.gettext(message), values) if message else ""
 
     def plural(self, singular: str, plural: str, count: int, /, **values: Any) -> str:
-        forms = self._messages.get((singular, plural))
-        message = forms[self._plural_form(count)] if forms else (singular, plural)[count != 1]
+        message = self._catalog.ngettext(singular, plural, count)
         return self._filled(message, {"count": count, **values})
 
     def number(self, value: float | None, places: int = 0) -> str:

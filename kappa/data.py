@@ -181,7 +181,10 @@ def ratings(rows: Any, categories: Sequence[Hashable] | None = None) -> Ratings:
         if len(set(raters)) < len(raters):
             raters = []
     elif isinstance(rows, np.ndarray) and rows.ndim == 2:
-        columns = list(np.asfortranarray(rows).T if type(rows) is np.ndarray else rows.T)
+        if type(rows) is np.ndarray and rows.shape[1] > 1:  # All at once is twice as quick.
+            [flat], names, ordered = encode([rows.ravel()], categories)
+            return Ratings(flat.reshape(rows.shape).astype(np.int32), names, ordered)
+        columns = list(rows.T)
     else:
         try:
             rows = list(rows)

@@ -15,6 +15,7 @@ from kappa.errors import DataError
 MISSING = -1
 Categories = tuple[Hashable, ...]
 _WIDEST_INDEXED_RANGE = 1 << 16
+_OPENING = 1000  # labels
 
 
 class Encoded(NamedTuple):
@@ -53,7 +54,7 @@ def encode(columns: Sequence[Any], categories: Sequence[Hashable] | None = None)
     for codes, labels in factors:
         lookup = [position.get(label, MISSING) for label in labels]
         unchanged = lookup == list(range(len(lookup)))
-        recoded.append(codes if unchanged else np.array(lookup, np.intp)[codes])
+        recoded.append(codes if unchanged else np.array([*lookup, MISSING], np.intp).take(codes))
     return Encoded(recoded, tuple(categories), ordered)
 
 
@@ -74,7 +75,7 @@ def factorize(labels: Collection[Any]) -> tuple[Ints, list[Any]]:
 
 
 def _factorize(column: Any) -> tuple[Ints, list[Any]]:
-    """Codes and their labels; the label is None where a code is missing or unused."""
+    """Codes and their labels. A gap has the code -1 or the label None, as has an unused code."""
     if isinstance(column, str | bytes | dict | set) or not hasattr(column, "__len__"):
         raise DataError("ratings must be a list, an array or a Series of labels")
     if np.ma.isMaskedArray(column):
@@ -98,21 +99,28 @@ def _factorize(column: Any) -> tuple[Ints, list[Any]]:
 def _factorize_numbers(array: NDArray[Any]) -> tuple[Ints, list[Any]]:
     """Whole numbers in a small range are their own codes, which saves a sort."""
     low, high = np.fmin.reduce(array).item(), np.fmax.reduce(array).item()
-    if high - low < _WIDEST_INDEXED_RANGE and high < 2**53:
+    if high - low < _WIDEST_INDEXED_RANGE and max(high, -low) < 2**52:
         is_float = array.dtype.kind == "f"
-        filled = np.fmin(array, np.float64(high + 1)) if is_float else array
+        filled = np.fmax(array, np.float64(low + MISSING)) if is_float else array
         codes = filled.astype(np.intp, copy=False)
         if not is_float or (codes == filled).all():
             codes = codes - int(low) if low else codes
-            uses = np.bincount(codes).tolist()
-            return codes, [low + i if n and low + i <= high else None for i, n in enumerate(uses)]
+            return codes, [low + i if n else None for i, n in enumerate(_uses(codes, high - low))]
     values, inverse = np.unique(array, return_inverse=True)
     return inverse, [None if _is_missing(value) else value for value in values.tolist()]
 
 
+def _uses(codes: Ints, highest: float) -> list[int]:
+    """Above 0 for each code that occurs. The first rows nearly always hold them all."""
+    uses: list[int] = np.bincount(codes[:_OPENING] + 1, minlength=int(highest) + 2)[1:].tolist()
+    if len(codes) > _OPENING and not all(uses):
+        uses = np.bincount(codes + 1)[1:].tolist()
+    return uses
+
+
 def _factorize_words(array: NDArray[np.str_]) -> tuple[Ints, list[Any]]:
     """The first labels nearly always hold the whole vocabulary, which saves a sort."""
-    words = np.unique(array[:1000])
+    words = np.unique(array[:_OPENING])
     codes = np.searchsorted(words, array)
     if (is_new := words.take(codes, mode="clip") != array).any():
         words = np.union1d(words, array[is_new])

@@ -16,6 +16,7 @@ from bot.reading.headers import Hint
 from kappa.arrays import Floats
 from kappa.samples import counts_sample
 
+MOST_LOPSIDED = 4  # One side of a table has at most so many times the names that both share.
 _LONGEST_TOTAL = 40  # characters
 
 
@@ -148,7 +149,9 @@ def share_names(rows: Sequence[str], columns: Sequence[str]) -> bool:
     if set(map(cells.key, rows)).isdisjoint(map(cells.key, columns)):
         return False
     sides = [{cells.key(n) for n in side if not _is_total(n)} for side in (rows, columns)]
-    return len(sides[0] & sides[1]) >= max(1, min(map(len, sides)) / 2, max(map(len, sides)) / 4)
+    return len(sides[0] & sides[1]) >= max(
+        1, min(map(len, sides)) / 2, max(map(len, sides)) / MOST_LOPSIDED
+    )
 
 
 def matched_names(rows: Sequence[str], columns: Sequence[str]) -> tuple[list[str], list[str]]:

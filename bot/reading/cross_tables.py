@@ -11,7 +11,7 @@ import numpy as np
 
 from bot.limits import MAX_CATEGORIES
 from bot.reading import cells, headers, orders
-from bot.reading.contingency import CountBlock, matched_names, share_names
+from bot.reading.contingency import MOST_LOPSIDED, CountBlock, matched_names, share_names
 from bot.reading.grid import Grid, Row
 from bot.reading.headers import Hint
 
@@ -80,7 +80,7 @@ def _blocks(rows: Sequence[Row]) -> Iterator[CountBlock]:
     for top, left in product(range(min(8, len(rows) - 1)), range(min(3, width - 1))):
         end = next((at for at in range(top, len(rows)) if not holds_counts(at, left)), len(rows))
         body = rows[top:end]
-        if len(body) < 2:
+        if not 2 <= len(body) <= MOST_LOPSIDED * width + _MOST_EXTRA:
             continue
         above = next((row for row in rows[:top][::-1][:2] if any(row[left:])), [""] * width)
         if left == 1 and above[0] and not above[-1] and all(above[:-1]):

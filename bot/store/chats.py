@@ -16,6 +16,7 @@ _CARD = [cards.c[field.name] for field in fields(Card)]
 _SETTINGS = select(settings.c.chat_id, settings.c.name, settings.c.value, settings.c.expires).where(
     (settings.c.chat_id == bindparam("chat")) | (settings.c.chat_id == bindparam("user"))
 )
+_SAVE_RECIPE = recipes.insert()
 _DIALOGUE = select(dialogues.c.state).where(
     dialogues.c.chat_id == bindparam("chat"),
     dialogues.c.user_id == bindparam("user"),
@@ -75,7 +76,7 @@ class Chats(Repository):
     def save_recipe(self, db: Connection, recipe: Recipe) -> None:
         body = asdict(recipe)
         row = {name: body.pop(name) for name in ("id", "chat_id", "user_id")}
-        db.execute(recipes.insert(), row | {"body": body, "expires": time.time() + KEPT_DAYS * DAY})
+        db.execute(_SAVE_RECIPE, row | {"body": body, "expires": time.time() + KEPT_DAYS * DAY})
         for user_id in recipe.senders:
             db.execute(senders.insert(), {"recipe_id": recipe.id, "user_id": user_id})
 

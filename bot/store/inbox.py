@@ -8,8 +8,9 @@ import time
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
-from sqlalchemy import Connection, bindparam, delete, func, select, update
+from sqlalchemy import Connection, Executable, bindparam, delete, func, select, update
 
 from bot.store.database import Repository, transaction
 from bot.store.records import DAY, KEPT_DAYS
@@ -18,6 +19,7 @@ from bot.store.tables import inbox, seen, versions
 LEASE = 6.0
 _PER_CHAT = 16  # A class waiting on its group's rate limit must not fill every slot.
 
+# Built once, because every message runs them.
 _HEADS = (
     select(inbox.c.id, inbox.c.chat_id)
     .where(inbox.c.id.in_(select(func.min(inbox.c.id)).group_by(inbox.c.lane)))
@@ -31,6 +33,7 @@ _CLAIM = (
     .values(due=bindparam("until"), attempts=inbox.c.attempts + 1)
     .returning(inbox.c.id, inbox.c.lane, inbox.c.chat_id, inbox.c.request, inbox.c.attempts)
 )
+_ADD = inbox.insert()
 _FINISH = delete(inbox).where(_LISTED)
 
 
@@ -61,8 +64,8 @@ class Inbox(Repository):
     def add(self, db: Connection, entries: Sequence[Entry]) -> list[int]:
         """Returns the ids that were new."""
         now = time.time()
-        mark = self.insert(seen).on_conflict_do_nothing().returning(seen.c.id)
-        new = set(db.scalars(mark, [{"id": entry.id, "expires": now + DAY} for entry in entries]))
+        marks = [{"id": entry.id, "expires": now + DAY} for entry in entries]
+        new = set(db.scalars(self._mark_seen, marks))
         unseen = {entry.id: entry for entry in entries if entry.id in new}.values()
         fresh = [entry for entry in unseen if not entry.version or self._is_news(db, entry.version)]
         rows = [
@@ -74,14 +77,19 @@ class Inbox(Repository):
             waiting = update(inbox).filter_by(lane=entry.lane, attempts=0).where(inbox.c.due > now)
             db.execute(waiting.values(due=now + entry.wait))
         if rows:
-            db.execute(inbox.insert(), rows)
+            db.execute(_ADD, rows)
         return [entry.id for entry in fresh]
+
+    @cached_property
+    def _mark_seen(self) -> Executable:
+        return self.insert(seen).on_conflict_do_nothing().returning(seen.c.id)
 
     def _is_news(self, db: Connection, version: Version) -> bool:
         said = {"chat_id": version.chat_id, "message_id": version.message_id}
-        said_before = select(versions).filter_by(**said, digest=version.digest)
-        if version.is_edit and db.execute(said_before).first():
-            return False
+        if version.is_edit:
+            said_before = select(versions).filter_by(**said, digest=version.digest)
+            if db.execute(said_before).first():
+                return False
         expires = time.time() + KEPT_DAYS * DAY
         self.put(
             db, versions, **said, user_id=version.user_id, digest=version.digest, expires=expires

@@ -12,4 +12,5 @@ from bot.reading.formats.delimited import decoded
 state_words()  # loads every catalog
 decoded("sí".encode("cp1252"))
 answer(Job("kappa for 40 10 5 45"))
+answer(Job("item,Coder 1,Coder 2\n" + "".join(f"{n},{n % 2},{n % 3 % 2}\n" for n in range(12))))
 gc.freeze()  # A collection would write to every object, and so copy the shared pages.

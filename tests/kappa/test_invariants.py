@@ -129,3 +129,21 @@ def test_own_weights_may_be_credits_or_penalties(table):
 def test_bad_arguments_raise_typed_errors(call):
     with pytest.raises(kappa.KappaError):
         call()
+
+
+@pytest.mark.parametrize("low", [-3, 0, 7])
+def test_an_array_gives_what_its_lists_give_whatever_comes_late_or_never(low):
+    chance = np.random.default_rng(low + 3)
+    rows = chance.choice([low, low + 1, low + 4, np.nan], (1500, 3))
+    rows[-1] = low + 2, low + 2, np.nan
+    listed = [[None if np.isnan(x) else int(x) for x in row] for row in rows]
+    from_array, from_lists = kappa.ratings(rows), kappa.ratings(listed)
+    assert from_array.categories == from_lists.categories == (low, low + 1, low + 2, low + 4)
+    assert from_array.codes.tolist() == from_lists.codes.tolist()
+
+
+def test_ratings_do_not_follow_later_changes_to_the_callers_array():
+    rows = np.array([[0, 0], [1, 1], [0, 1]])
+    coded = kappa.ratings(rows)
+    rows[:] = 0
+    assert coded.codes.tolist() == [[0, 0], [1, 1], [0, 1]]

@@ -37,7 +37,9 @@ def decoded(content: bytes) -> str:
 def delimited(name: str, text: str) -> Grid:
     if "\r" in text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-    text = text.removesuffix("\x1a").replace("\0", "")
+    if "\0" in text:  # Looking is ten times quicker than replacing nothing.
+        text = text.replace("\0", "")
+    text = text.removesuffix("\x1a")
     if declared := re.match(r'"?sep=([\t -~])"?[,;\t]*\n', text, re.IGNORECASE):
         separator, text = declared[1], text[declared.end() :]
     else:
