@@ -7,13 +7,13 @@ from enum import StrEnum, auto
 class Kind(StrEnum):
     MESSAGE = auto()
     EDIT = auto()
-    TAP = auto()  # `text` is the button's action
-    VOTE = auto()  # `text` is the chosen option of the poll `reference`
+    TAP = auto()
+    VOTE = auto()
     INLINE = auto()
     GUEST = auto()  # a mention in a chat that the bot is not in
     JOINED = auto()  # The bot was added to a group.
-    MIGRATION = auto()  # `text` is the group's new id
-    REFUSAL = auto()  # `text` names the Cause; the request itself was not kept
+    MIGRATION = auto()  # A group became a supergroup.
+    REFUSAL = auto()  # The request itself was not kept.
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,9 +45,15 @@ class Quoted:
 
 
 @dataclass(frozen=True, slots=True)
+class Vote:
+    poll_id: str
+    option: int
+
+
+@dataclass(frozen=True, slots=True)
 class Request:
     kind: Kind = Kind.MESSAGE
-    text: str = ""
+    text: str = ""  # what the user wrote
     chat_id: int = 1
     user_id: int = 1  # An anonymous admin has the group's own id.
     user_name: str = ""
@@ -62,4 +68,14 @@ class Request:
     has_other_media: bool = False
     is_cut: bool = False
     is_addressed: bool = True  # False for a group command that does not name the bot
-    reference: str = ""  # the id of the tap, inline query, poll or album
+    album_id: str = ""
+    query_id: str = ""  # by which a tap, an inline query or a guest is answered
+    action: str = ""  # of the tapped button
+    vote: Vote | None = None
+    new_chat_id: int | None = None  # after a migration
+    refusal: str = ""  # the name of its Cause
+
+    @property
+    def verb(self) -> str:
+        """Which kind of button was tapped."""
+        return self.action.partition("|")[0]

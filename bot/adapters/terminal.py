@@ -15,13 +15,14 @@ from itertools import count
 from pathlib import Path
 
 from bot.conversation import handle
-from bot.conversation.turn import Place, Sent, Services
+from bot.conversation.channel import Place, Sent
+from bot.conversation.services import Services
 from bot.i18n import voice
 from bot.limits import MAX_FILE_BYTES
 from bot.preferences import language_of
 from bot.problems import Cause, problem
 from bot.reply import Attachment, Button, Reply, printable
-from bot.request import FileRef, Kind, Quoted, Request
+from bot.request import FileRef, Kind, Quoted, Request, Vote
 from bot.workers import Workers
 
 
@@ -46,9 +47,9 @@ class Terminal:
         offered = [(b.label, self._choice(b, message_id)) for row in reply.buttons for b in row]
         if reply.quiz:
             lines.append(reply.quiz.question)
-            poll = Request(Kind.VOTE, reference=str(message_id))
             offered = [
-                (label, replace(poll, text=str(at))) for at, label in enumerate(reply.quiz.options)
+                (label, Request(Kind.VOTE, vote=Vote(str(message_id), at)))
+                for at, label in enumerate(reply.quiz.options)
             ]
         if offered or reply.awaits_text:
             self.choices = [choice for _, choice in offered]
@@ -97,7 +98,7 @@ class Terminal:
 
     def _choice(self, button: Button, message_id: int) -> Request | str:
         if button.action:
-            return Request(Kind.TAP, button.action, message_id=message_id)
+            return Request(Kind.TAP, action=button.action, message_id=message_id)
         return button.copy or Request(text=f"/start {button.start}")
 
 

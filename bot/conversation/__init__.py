@@ -5,11 +5,13 @@ import re
 from contextlib import suppress
 from dataclasses import replace
 
-from bot.conversation import calculate, guides, quiz, round_setup, routes, words
-from bot.conversation.turn import Services, Turn
+from bot.conversation import calculate, cards, guides, quiz, round_setup, routes, words
+from bot.conversation.services import Services
+from bot.conversation.turn import Turn
 from bot.preferences import Preferences, language_of
 from bot.presentation.problems import explain
 from bot.problems import Cause, Problem, problem
+from bot.reply import Reply, text
 from bot.request import Kind, Request
 from bot.store.records import StoreError
 
@@ -59,7 +61,7 @@ def is_invited(request: Request) -> bool:
     """Whether it continues what began in a group, so that a private instance lets it in."""
     command, payload = split_command(request.text)
     if request.kind is Kind.TAP:
-        return request.text.partition("|")[0] in routes.INVITED_TAPS
+        return request.verb in routes.INVITED_TAPS
     is_link = command == "start" and len(payload) == 17 and payload[0] in routes.START_LINKS
     return request.kind is Kind.VOTE or is_link or command in ("privacy", "forget")
 
@@ -75,17 +77,17 @@ async def is_awaited(services: Services, request: Request) -> bool:
         return False
     with suppress(StoreError):
         _, dialogue = await services.store.chats.context(request.chat_id, request.user_id)
-        return dialogue is not None and dialogue["name"] in routes.INVITED_DIALOGUES
+        return dialogue is not None and dialogue.is_open_to_guests
     return False
 
 
 def answers_its_tap(request: Request) -> bool:
-    return request.kind is Kind.TAP and request.text.partition("|")[0] in routes.ANSWER_THEIR_TAPS
+    return request.kind is Kind.TAP and request.verb in routes.ANSWER_THEIR_TAPS
 
 
-def split_command(text: str) -> tuple[str | None, str]:
-    match = _COMMAND.match(text.strip())
-    return (match[1].lower(), match[2].strip()) if match else (None, text.strip())
+def split_command(message: str) -> tuple[str | None, str]:
+    match = _COMMAND.match(message.strip())
+    return (match[1].lower(), match[2].strip()) if match else (None, message.strip())
 
 
 async def _recall(turn: Turn) -> None:
@@ -105,11 +107,11 @@ async def _recall(turn: Turn) -> None:
 async def _route(turn: Turn) -> None:
     request = turn.request
     if request.kind is Kind.REFUSAL:
-        raise problem(Cause[request.text], id=str(request.chat_id))
-    if request.kind is Kind.MIGRATION:
-        await turn.store.move_chat(request.chat_id, int(request.text))
-    elif request.kind is Kind.VOTE:
-        await quiz.on_vote(turn)
+        raise problem(Cause[request.refusal], id=str(request.chat_id))
+    if request.new_chat_id:
+        await turn.store.move_chat(request.chat_id, request.new_chat_id)
+    elif request.vote:
+        await quiz.on_vote(turn, request.vote)
     elif request.kind in (Kind.INLINE, Kind.GUEST):
         await calculate.on_inline(turn)
     elif request.kind is Kind.JOINED:
@@ -121,12 +123,12 @@ async def _route(turn: Turn) -> None:
 
 
 async def _on_tap(turn: Turn) -> None:
-    verb = turn.request.text.partition("|")[0]
+    verb = turn.request.verb
     handler, shapes = routes.BUTTONS.get(verb, (None, ()))
-    match = re.fullmatch(r"\|".join((verb, *shapes)), turn.request.text) if handler else None
+    match = re.fullmatch(r"\|".join((verb, *shapes)), turn.request.action) if handler else None
     if handler is None or match is None:
         raise problem(Cause.EXPIRED)
-    if turn.dialogue and turn.dialogue["name"] in routes.PASSING_DIALOGUES:
+    if turn.dialogue and turn.dialogue.ends_with_a_tap:
         await turn.set_dialogue(None)
     await handler(turn, *match.groups())
 
@@ -138,16 +140,16 @@ async def _on_message(turn: Turn) -> None:
     if is_new and not command and await round_setup.takes(turn, rest):
         return
     dialogue = turn.dialogue
-    if dialogue and is_new and dialogue.get("after") == request.message_id and not command:
+    if dialogue and is_new and dialogue.after == request.message_id and not command:
         # This answer was already counted before a restart; only its question may be lost.
-        await turn.repeat_question()
-    elif dialogue and is_new and not command and (not request.files or dialogue["name"] == "round"):
-        await routes.DIALOGUES[dialogue["name"]](turn, rest)
+        await turn.send(Reply([text(dialogue.asked)], awaits_text=True))
+    elif dialogue and is_new and not command and (not request.files or dialogue.takes_files):
+        await routes.DIALOGUES[type(dialogue)](turn, dialogue, rest)
     elif command and (is_new or command in routes.EDITABLE):
         if is_new:
             await turn.set_dialogue(None)
         await routes.COMMANDS.get(command, guides.on_help)(turn, rest)
-    elif is_new or (not command and await turn.earlier_card()):
+    elif is_new or (not command and await cards.earlier_card(turn)):
         await words.on_message(turn, rest)
     elif not request.is_group or dialogue:
         await turn.notify(turn.t("I cannot apply an edit to that message. Please send it anew."))
@@ -165,4 +167,4 @@ async def _refuse(turn: Turn, mistake: Problem) -> None:
     elif request.kind is Kind.TAP or mistake.cause is Cause.PRIVATE_INSTANCE:
         await turn.send(reply)
     elif request.kind not in (Kind.VOTE, Kind.INLINE, Kind.GUEST, Kind.MIGRATION):
-        await turn.show(reply)
+        await cards.show(turn, reply)

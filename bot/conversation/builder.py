@@ -1,10 +1,11 @@
 """/new: build a table by questions."""
 
 import re
-from typing import Any
+from dataclasses import replace
 
 from bot.conversation import calculate
 from bot.conversation.turn import Turn
+from bot.dialogue import BuildingTable
 from bot.i18n import clip
 from bot.lab.codebook import category_list
 from bot.limits import MAX_TOTAL
@@ -16,33 +17,28 @@ _MOST_CATEGORIES = 6
 
 
 async def on_new(turn: Turn, words: str = "") -> None:
-    state: dict[str, Any] = {"name": "new", "categories": [], "counts": []}
-    await (_advance(turn, state, words) if words else _ask(turn, state))
+    await (on_answer(turn, BuildingTable(), words) if words else _ask(turn, BuildingTable()))
 
 
-async def on_answer(turn: Turn, words: str) -> None:
-    await _advance(turn, turn.dialogue or {}, words)
-
-
-async def _advance(turn: Turn, state: dict[str, Any], words: str) -> None:
-    if not state["categories"]:
+async def on_answer(turn: Turn, state: BuildingTable, words: str) -> None:
+    if not state.categories:
         names = [re.sub('[;">#]', "", clip(name)) for name in category_list(words)]
         if not 2 <= len(set(names) - {""}) == len(names) <= _MOST_CATEGORIES:
             await _ask(
                 turn, state, turn.t("I need 2 to {count} different names.", count=_MOST_CATEGORIES)
             )
             return
-        await _ask(turn, state | {"categories": names})
+        await _ask(turn, replace(state, categories=names))
         return
     count = cells.amount(words)
     if count is None or "%" in words or count != round(count) or not 0 <= count <= MAX_TOTAL:
         await _ask(turn, state, turn.t("I need one whole number, 0 or more."))
         return
-    names, counts = state["categories"], [*state["counts"], round(count)]
-    if len(counts) < len(names) ** 2:
-        await _ask(turn, state | {"counts": counts})
+    counts = [*state.counts, round(count)]
+    if len(counts) < len(state.categories) ** 2:
+        await _ask(turn, replace(state, counts=counts))
         return
-    options = {"categories": ";".join(names), "totals": "no"}
+    options = {"categories": ";".join(state.categories), "totals": "no"}
     request = turn.request
     await calculate.present(
         turn, Recipe(request.chat_id, request.user_id, " ".join(map(str, counts)), options=options)
@@ -50,8 +46,8 @@ async def _advance(turn: Turn, state: dict[str, Any], words: str) -> None:
     await turn.set_dialogue(None)
 
 
-async def _ask(turn: Turn, state: dict[str, Any], complaint: str = "") -> None:
-    t, names, asked = turn.t, state["categories"], len(state["counts"])
+async def _ask(turn: Turn, state: BuildingTable, complaint: str = "") -> None:
+    t, names, asked = turn.t, state.categories, len(state.counts)
     if not names:
         question = t("Which categories could the two raters choose? Separate them with commas:")
         blocks = [text(complaint, question), example(f"{t('yes')}, {t('no')}")]

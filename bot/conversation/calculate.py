@@ -6,8 +6,9 @@ from contextlib import suppress
 from dataclasses import replace
 
 from bot import resolution
-from bot.conversation import jobs
+from bot.conversation import authority, cards, jobs, working
 from bot.conversation.turn import Turn
+from bot.dialogue import Renaming
 from bot.i18n import clip
 from bot.lab.round import Round
 from bot.options import split_options, updated
@@ -21,6 +22,7 @@ from bot.reply import Reply, aside, example, text
 from bot.request import FileRef, Kind, Quoted
 from bot.store.records import Recipe, StoreError, new_id
 
+_LONGEST_NAME = 100  # characters
 _EDITED_WITHIN = 50  # cards
 
 
@@ -113,7 +115,7 @@ def _view_of(recipe: Recipe) -> str:
 
 async def on_view(turn: Turn, recipe_id: str, view: str, part: str) -> None:
     recipe = await jobs.recipe(turn, recipe_id)
-    if not await turn.was_just_posted() or await _organises(
+    if not await cards.was_just_posted(turn) or await _organises(
         turn, await _discreet_round(turn, recipe)
     ):
         await present(turn, recipe, view, int(part) if part else None, is_new=False)
@@ -130,16 +132,14 @@ async def on_choice(turn: Turn, recipe_id: str, index: str) -> None:
 async def on_rename(turn: Turn, recipe_id: str, number: str) -> None:
     await jobs.recipe(turn, recipe_id)
     prompt = Reply([text(turn.t("Type the category's new name."))])
-    await turn.ask(prompt, {"name": "rename", "recipe": recipe_id, "category": number})
+    await turn.ask(prompt, Renaming(recipe_id, number))
 
 
-async def on_new_name(turn: Turn, words: str) -> None:
-    state = turn.dialogue or {}
-    rule = f"#{state['category']}>{' '.join(words.replace(';', ',').split())[:100]};"
+async def on_new_name(turn: Turn, state: Renaming, words: str) -> None:
+    name = " ".join(words.replace(";", ",").split())[:_LONGEST_NAME]
+    rule = f"#{state.category}>{name};"
     try:
-        await present(
-            turn, _changed(turn, await jobs.recipe(turn, state["recipe"]), {"merge": rule})
-        )
+        await present(turn, _changed(turn, await jobs.recipe(turn, state.recipe), {"merge": rule}))
     finally:
         await turn.set_dialogue(None)
 
@@ -197,7 +197,7 @@ async def present(
         except StoreError:
             first = first.without_buttons()
     turn.status, turn.figures = outcome.status, outcome.figures
-    await turn.show(first, recipe.id, keeps_the_card=outcome.keeps_the_card)
+    await cards.show(turn, first, recipe.id, keeps_the_card=outcome.keeps_the_card)
     for reply in rest:
         await turn.send(reply)
     if outcome.is_abridged:
@@ -248,7 +248,7 @@ async def _organises(turn: Turn, of: Round | None) -> bool:
     """An anonymous admin's round is any admin's."""
     if of is None or of.organiser_id == turn.request.user_id:
         return of is not None
-    return of.organiser_id == of.chat_id and await turn.admin_code(of.chat_id) is None
+    return of.organiser_id == of.chat_id and await authority.admin_code(turn, of.chat_id) is None
 
 
 async def _settle_by_sheet(turn: Turn, sheet: FileRef) -> None:
@@ -257,7 +257,7 @@ async def _settle_by_sheet(turn: Turn, sheet: FileRef) -> None:
     if card is None or card.against:
         raise problem(Cause.ONLY_DISPUTES)
     job, files = await jobs.job_of(turn, card), [*card.files, sheet]
-    reply = await turn.in_worker(resolution.dataset_from_sheet, job, files, card.senders)
+    reply = await working.in_worker(turn, resolution.dataset_from_sheet, job, files, card.senders)
     for each in await _discreetly(turn, card, [reply]):
         await turn.send(each)
 
@@ -291,7 +291,7 @@ async def _last_recipe(turn: Turn) -> Recipe | None:
 
 
 async def _edited_recipe(turn: Turn) -> Recipe | None:
-    card = await turn.earlier_card() if turn.request.kind is Kind.EDIT else None
+    card = await cards.earlier_card(turn) if turn.request.kind is Kind.EDIT else None
     if card is None or card.recipe_id is None:
         return None
     return await turn.store.chats.recipe(card.recipe_id, card.chat_id)

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from bot.classroom.homework import table_in
-from bot.conversation import calculate
+from bot.conversation import calculate, working
 from bot.conversation.turn import Turn
 from bot.options import split_options
 from bot.problems import Cause, problem
@@ -24,7 +24,7 @@ async def on_compare(turn: Turn, words: str) -> None:
     if len(files) == 2:
         first, second = (replace(blank, files=[file]) for file in files)
     elif halves and not files:
-        await turn.in_worker(_require_tables, halves)
+        await working.in_worker(turn, _require_tables, halves)
         first, second = (replace(blank, text=half) for half in halves)
     elif card and (data or files):
         first, second = card, replace(blank, text="" if files else data, files=files)

@@ -1,6 +1,6 @@
 """/start, /help, /explain and the command menu."""
 
-from bot.conversation import calculate
+from bot.conversation import calculate, cards
 from bot.conversation.turn import Turn
 from bot.i18n import N_
 from bot.presentation.problems import LINES, TABLE
@@ -100,7 +100,7 @@ async def on_start(turn: Turn, _: str) -> None:
     t = turn.t
     blocks = [text(t(DESCRIPTION)), text(t("Try it, or see /help."))]
     buttons = [[Button(t("Show an example"), EXAMPLE)], [Button(t(MENU["new"]), NEW)]]
-    await turn.show(Reply(blocks, buttons))
+    await cards.show(turn, Reply(blocks, buttons))
 
 
 async def on_joined(turn: Turn) -> None:
@@ -151,7 +151,7 @@ async def on_help(turn: Turn, _: str = "") -> None:
         ),
         text(*(f"{turn.mention(name)} — {t(MENU[name])}" for name in commands)),
     ]
-    await turn.show(Reply(blocks))
+    await cards.show(turn, Reply(blocks))
 
 
 async def on_explain(turn: Turn, topic: str = "") -> None:
@@ -162,4 +162,4 @@ async def on_explain(turn: Turn, topic: str = "") -> None:
         if name != topic
     ]
     question, answer = TOPICS.get(topic, (MENU["explain"], None))
-    await turn.show(Reply([title(t(question)), text(t(answer) if answer else "")], others))
+    await cards.show(turn, Reply([title(t(question)), text(t(answer) if answer else "")], others))

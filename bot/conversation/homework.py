@@ -10,8 +10,9 @@ from bot.classroom.exercises import fresh_table
 from bot.classroom.homework import three_figures
 from bot.classroom.lessons import MOST_ATTEMPTS, Lesson, Student, Submission, setting_in
 from bot.classroom.slips import mark
-from bot.conversation import quiz, scores
+from bot.conversation import authority, cards, quiz, scores
 from bot.conversation.turn import Turn
+from bot.dialogue import DoingHomework
 from bot.i18n import clip
 from bot.presentation import marks, tables
 from bot.problems import Cause, problem
@@ -25,7 +26,7 @@ _FORM = "0.85 0.50 0.70"
 
 async def on_homework(turn: Turn, words: str) -> None:
     request, t = turn.request, turn.t
-    if not await turn.may_answer_card():
+    if not await authority.may_answer_card(turn):
         return
     setting = setting_in(words, quiz.local_words(t), Cause.BAD_HOMEWORK)
     setting = replace(setting, attempts=setting.attempts or setting.questions, questions=0)
@@ -42,16 +43,16 @@ async def on_homework(turn: Turn, words: str) -> None:
             "they have?"
         )
         buttons = [Button(str(n), action(SET, f"{setting.level} {n}")) for n in (1, 2, 3, 5)]
-        await turn.show(Reply([text(about)], [buttons]))
+        await cards.show(turn, Reply([text(about)], [buttons]))
         return
     where = request.chat_id, request.thread_id, request.message_id
     new = Lesson(new_id(), *where, request.user_id, t.language, setting)
-    await turn.show(_announcement(turn, await turn.store.lessons.create(new)))
+    await cards.show(turn, _announcement(turn, await turn.store.lessons.create(new)))
 
 
 async def on_close(turn: Turn, lesson_id: str) -> None:
     lesson = await scores.find(turn, lesson_id)
-    if await turn.is_in_charge(lesson.teacher_id, lesson.chat_id):
+    if await authority.is_in_charge(turn, lesson.teacher_id, lesson.chat_id):
         await turn.acknowledge()
         await turn.store.lessons.close(lesson.id)
         await turn.step(_announcement(turn, replace(lesson, is_closed=True)))
@@ -87,12 +88,12 @@ async def on_open(turn: Turn, lesson_id: str) -> None:
         text(task),
         example(t.example(_FORM)),
     ]
-    await turn.set_dialogue({"name": "homework", "lesson": lesson.id})
+    await turn.set_dialogue(DoingHomework(lesson.id))
     await turn.send(Reply([*blocks, aside(_attempts_left(turn, lesson, student), told)]))
 
 
-async def on_answer(turn: Turn, words: str) -> None:
-    await _hand_in(turn, await scores.find(turn, (turn.dialogue or {})["lesson"]), words)
+async def on_answer(turn: Turn, state: DoingHomework, words: str) -> None:
+    await _hand_in(turn, await scores.find(turn, state.lesson), words)
 
 
 async def takes(turn: Turn, words: str) -> bool:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from bot import pipeline
-from bot.conversation import round_results
+from bot.conversation import round_results, working
 from bot.conversation.turn import Turn
 from bot.lab.ratings import raters_among
 from bot.pipeline import Job, Outcome
@@ -49,4 +49,4 @@ async def compute(turn: Turn, made: Recipe, job: Job, wants_figures: bool = True
         job = replace(job, against=await job_of(turn, made.against))
         files = [*made.against.files, *files]
     at_once = None if files else pipeline.answer_if_light(job)
-    return at_once or await turn.in_worker(pipeline.answer, job, files, made.senders)
+    return at_once or await working.in_worker(turn, pipeline.answer, job, files, made.senders)

@@ -1,6 +1,7 @@
 """/plan: how many items a study needs."""
 
 import kappa
+from bot.conversation import cards, working
 from bot.conversation.turn import Turn
 from bot.i18n import N_, Voice, voice
 from bot.preferences import Preferences
@@ -32,12 +33,15 @@ _EXTRAS = {"low", "high", "alpha", "power", "yes1", "yes2", "sides"}
 async def on_plan(turn: Turn, words: str) -> None:
     t = turn.t
     if words:
-        await turn.show(Reply(await turn.in_worker(_plan, (_figures(words), turn.preferences))))
+        await cards.show(
+            turn, Reply(await working.in_worker(turn, _plan, (_figures(words), turn.preferences)))
+        )
         return
     goals = {"width": t("A narrow enough interval"), "null": t("A test against a lower kappa")}
     buttons = [[Button(label, action(PLAN, goal, ""))] for goal, label in goals.items()]
-    await turn.show(
-        Reply([title(t("How many items do I need?")), text(t("What is the study for?"))], buttons)
+    await cards.show(
+        turn,
+        Reply([title(t("How many items do I need?")), text(t("What is the study for?"))], buttons),
     )
 
 
@@ -58,7 +62,7 @@ async def on_answer(turn: Turn, goal: str, answers: str) -> None:
         for value in values
         if name != "null" or value < expected
     ]
-    await turn.show(Reply([text(t(question))], in_rows(buttons, 3)))
+    await cards.show(turn, Reply([text(t(question))], in_rows(buttons, 3)))
 
 
 def _figures(words: str) -> Figures:

@@ -2,6 +2,7 @@
 
 # ruff: noqa: E501
 
+from bot.conversation import cards
 from bot.conversation.turn import Turn
 from bot.reply import Button, Reply, action, text, title
 from bot.store.records import KEPT_DAYS, SETTINGS_KEPT_DAYS
@@ -18,7 +19,7 @@ async def on_privacy(turn: Turn, _: str) -> None:
         t("Settings are kept for {days} days after their last use, an unfinished dialogue for an hour, and a waiting message for a day at most.", days=SETTINGS_KEPT_DAYS),
         t("Logs hold none of this. {command} erases all that is yours. Telegram keeps its own copy of the chat.", command=turn.mention("forget")),
     ]  # fmt: skip
-    await turn.show(Reply([title(t("What is stored")), *map(text, lines)]))
+    await cards.show(turn, Reply([title(t("What is stored")), *map(text, lines)]))
 
 
 async def on_forget(turn: Turn, _: str) -> None:

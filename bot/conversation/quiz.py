@@ -8,8 +8,9 @@ import kappa
 from bot.analysis import report_of
 from bot.classroom.exercises import LEVELS, Counts
 from bot.classroom.lessons import MIXES, Asked, Lesson, Setting, Student, exercises_for, setting_in
-from bot.conversation import scores
-from bot.conversation.turn import Services, Turn
+from bot.conversation import authority, cards, scores, working
+from bot.conversation.services import Services
+from bot.conversation.turn import Turn
 from bot.i18n import N_, Voice, clip
 from bot.preferences import Preferences
 from bot.presentation import gradebook, quiz_questions
@@ -18,7 +19,7 @@ from bot.presentation.steps import steps
 from bot.problems import Cause, problem
 from bot.reading.prose.tokens import folded
 from bot.reply import Block, Button, Reply, action, aside, in_rows, text, title
-from bot.request import Kind, Request
+from bot.request import Request, Vote
 from bot.store.records import new_id
 
 AGAIN, CLOSE, SERIES = "quiz", "quizend", "series"
@@ -62,7 +63,7 @@ async def on_series(turn: Turn, answers: str) -> None:
     t, given = turn.t, answers.split()
     if not given:
         await turn.acknowledge()
-    elif not await turn.may_answer_card():
+    elif not await authority.may_answer_card(turn):
         return
     asked: list[tuple[str, dict[str, str]]] = [
         (t("How many questions?"), {str(n): str(n) for n in (3, 5, 8, 10)}),
@@ -77,27 +78,27 @@ async def on_series(turn: Turn, answers: str) -> None:
             (t("Show a leaderboard at the end?"), {"leaderboard": t("Yes"), "medium": t("No")})
         )
     if len(given) >= len(asked):
-        await turn.show(Reply([text(t("The quiz begins."))]))
+        await cards.show(turn, Reply([text(t("The quiz begins."))]))
         await on_quiz(turn, answers)
         return
     question, options = asked[len(given)]
     buttons = [
         Button(label, action(SERIES, " ".join([*given, word]))) for word, label in options.items()
     ]
-    await (turn.show if given else turn.as_message().show)(
-        Reply([text(question)], in_rows(buttons, 3))
+    await cards.show(
+        turn if given else turn.as_message(), Reply([text(question)], in_rows(buttons, 3))
     )
 
 
-async def on_vote(turn: Turn) -> None:
+async def on_vote(turn: Turn, vote: Vote) -> None:
     request, lessons = turn.request, turn.store.lessons
     for pause in (0, 0.2, 1):  # A vote can overtake the saving of its poll's id.
         await asyncio.sleep(pause)
-        if found := await lessons.questions(poll_id=request.reference):
+        if found := await lessons.questions(poll_id=vote.poll_id):
             break
     else:
         return
-    asked, option = found[0], int(request.text)
+    asked, option = found[0], vote.option
     await lessons.vote(
         asked.id, Student(request.user_id, clip(request.user_name), request.handle), option
     )
@@ -107,7 +108,7 @@ async def on_vote(turn: Turn) -> None:
 
 async def on_close(turn: Turn, question_id: str) -> None:
     lesson, asked = await _find(turn, question_id)
-    if await turn.is_in_charge(lesson.teacher_id, lesson.chat_id):
+    if await authority.is_in_charge(turn, lesson.teacher_id, lesson.chat_id):
         await turn.acknowledge()
         await _move_on(turn.as_message(), lesson, asked)
 
@@ -141,7 +142,7 @@ async def _find(turn: Turn, question_id: str) -> tuple[Lesson, Asked]:
 
 async def _begin(turn: Turn, setting: Setting, tables: Sequence[str]) -> None:
     request, lessons = turn.request, turn.store.lessons  # A quiz that cannot be kept is not posed.
-    is_again = request.kind is Kind.TAP and request.text.startswith(f"{AGAIN}|")
+    is_again = request.verb == AGAIN
     source = 0 if is_again else request.message_id  # One message starts one quiz.
     new = Lesson(
         new_id(),
@@ -152,7 +153,9 @@ async def _begin(turn: Turn, setting: Setting, tables: Sequence[str]) -> None:
         turn.t.language,
         setting,
     )
-    lesson = await lessons.create(new, await turn.in_worker(exercises_for, (setting, tables)))
+    lesson = await lessons.create(
+        new, await working.in_worker(turn, exercises_for, (setting, tables))
+    )
     await _post(turn, lesson, await lessons.questions(lesson_id=lesson.id), 0)
 
 

@@ -4,7 +4,9 @@ import random
 from collections.abc import Sequence
 from dataclasses import replace
 
+from bot.conversation import cards
 from bot.conversation.turn import Turn
+from bot.dialogue import WritingNote
 from bot.lab.round import Member, Round
 from bot.presentation import rounds as shown
 from bot.problems import Cause, problem
@@ -27,7 +29,7 @@ async def offer_open_rounds(turn: Turn, others: Sequence[Button]) -> bool:
             [Button(shown.name_of(each, turn.t), action(RESUME, each.id))]
             for each in joined[:_MOST_OFFERED]
         ]
-        await turn.show(Reply([text(turn.t("Which round?"))], [*rows, others]))
+        await cards.show(turn, Reply([text(turn.t("Which round?"))], [*rows, others]))
     return bool(joined)
 
 
@@ -81,21 +83,18 @@ async def on_undo(turn: Turn, round_id: str, which: str) -> None:
 async def on_note(turn: Turn, round_id: str, item: str) -> None:
     if await _membership(turn, round_id):
         prompt = turn.t("Type your note on this item. It is shown after the close.")
-        await turn.ask(
-            Reply([text(prompt)]), {"name": "note", "round": round_id, "item": int(item)}
-        )
+        await turn.ask(Reply([text(prompt)]), WritingNote(round_id, int(item)))
 
 
-async def on_note_text(turn: Turn, words: str) -> None:
-    state = turn.dialogue or {}
+async def on_note_text(turn: Turn, state: WritingNote, words: str) -> None:
     if not 0 < len(words) <= _LONGEST_NOTE:
         await turn.notify(
             turn.t("A note is text of up to {count} characters.", count=_LONGEST_NOTE)
         )
         return
-    await turn.store.rounds.note(state["round"], turn.request.user_id, state["item"], words)
+    await turn.store.rounds.note(state.round, turn.request.user_id, state.item, words)
     await turn.set_dialogue(None)
-    await on_resume(turn, state["round"])
+    await on_resume(turn, state.round)
 
 
 async def on_codebook(turn: Turn, round_id: str) -> None:

@@ -1,5 +1,6 @@
 """A closed round's ratings, for its card and for the organiser's file."""
 
+from bot.conversation import working
 from bot.conversation.turn import Turn
 from bot.i18n import voice
 from bot.lab import codebook
@@ -24,7 +25,7 @@ async def records_of(turn: Turn, round_id: str | None) -> Records | None:
 async def workbook_of(turn: Turn, round_id: str) -> Attachment:
     if (records := await records_of(turn, round_id)) is None:
         raise problem(Cause.EXPIRED)
-    return await turn.in_worker(_workbook, (records, turn.t.language))
+    return await working.in_worker(turn, _workbook, (records, turn.t.language))
 
 
 def _workbook(job: tuple[Records, str], _: object) -> Attachment:

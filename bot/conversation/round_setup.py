@@ -5,8 +5,10 @@ from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from bot.conversation import rating, round_plan, rounds
-from bot.conversation.turn import Place, Turn
+from bot.conversation import authority, rating, round_plan, rounds, working
+from bot.conversation.channel import Place
+from bot.conversation.turn import Turn
+from bot.dialogue import SettingUpRound
 from bot.lab import codebook
 from bot.lab.ratings import raters_among
 from bot.lab.round import Item, Plan, Round
@@ -39,35 +41,33 @@ async def on_new(turn: Turn) -> None:
     fuller = t("Or add a question, an order and definitions:")
     sample = t("How urgent is it?\nlow < medium < high\nhigh: someone must act today")
     blocks = [text(question), example(f"{t('yes')}, {t('no')}"), text(fuller), example(sample)]
-    await turn.ask(Reply(blocks), {"name": "round"})
+    await turn.ask(Reply(blocks), SettingUpRound())
 
 
-async def on_answer(turn: Turn, words: str) -> None:
-    state = turn.dialogue or {}
-    if "draft" not in state:
-        await _begin(turn, "\n".join([";".join(state.get("categories", ())), words]))
+async def on_answer(turn: Turn, state: SettingUpRound, words: str) -> None:
+    if state.draft is None:
+        await _begin(turn, "\n".join([";".join(state.categories), words]))
         return
-    draft = await _draft(turn, state["draft"])
-    if state.get("is_codebook"):
+    draft = await _draft(turn, state.draft)
+    if state.is_codebook:
         questions, lines = codebook.parse_codebook(words, has_items=False)
         draft = replace(draft, questions=questions, plan=round_plan.checked(draft.plan, questions))
         await turn.store.rounds.change(draft.id, questions=questions)
         await _add(turn, draft, lines)
     else:
-        await _add(turn, draft, words.splitlines(), state.get("is_replacing", False))
+        await _add(turn, draft, words.splitlines(), state.is_replacing)
 
 
 async def takes(turn: Turn, words: str) -> bool:
     """A reply to a preview adds items, whenever it comes. Other text beside a preview does not."""
-    request, state = turn.request, turn.dialogue or {}
+    request, state = turn.request, turn.dialogue
     if request.quoted and request.quoted.is_ours:
         with suppress(StoreError):
             if draft := await turn.store.rounds.draft(request.chat_id, request.quoted.message_id):
-                if await turn.is_in_charge(draft.organiser_id, draft.chat_id):
+                if await authority.is_in_charge(turn, draft.organiser_id, draft.chat_id):
                     await _add(turn, draft, words.splitlines())
                 return True
-    is_question = "asked" in state or request.media or request.files
-    if state.get("name") == "round" and not is_question:
+    if isinstance(state, SettingUpRound) and not (state.asked or request.media or request.files):
         turn.dialogue = None
     return False
 
@@ -75,8 +75,8 @@ async def takes(turn: Turn, words: str) -> bool:
 async def on_next(turn: Turn, round_id: str) -> None:
     """The same codebook, people and items, all of which the preview can change."""
     before, request = await rounds.find(turn, round_id), turn.request
-    if before.chat_id != request.chat_id or not await turn.is_in_charge(
-        before.organiser_id, before.chat_id
+    if before.chat_id != request.chat_id or not await authority.is_in_charge(
+        turn, before.organiser_id, before.chat_id
     ):
         return
     await turn.acknowledge()
@@ -98,7 +98,7 @@ async def on_button(turn: Turn, round_id: str, step: str, argument: str) -> None
     draft = await rounds.find(turn, round_id)
     if draft.chat_id != turn.request.chat_id or step not in _STEPS:
         raise problem(Cause.EXPIRED)
-    if not await turn.is_in_charge(draft.organiser_id, draft.chat_id):
+    if not await authority.is_in_charge(turn, draft.organiser_id, draft.chat_id):
         return
     await turn.acknowledge()
     draft = replace(draft, message_id=turn.request.message_id)
@@ -157,7 +157,7 @@ async def _items(turn: Turn, lines: Sequence[str]) -> list[Item]:
     elif turn.files:
         items = [
             Item(name, fields)
-            for name, fields in await turn.in_worker(listed_items, None, turn.files)
+            for name, fields in await working.in_worker(turn, listed_items, None, turn.files)
         ]
     else:
         items = [Item("", [("text", line)]) for line in lines]
@@ -185,7 +185,7 @@ async def _preview(turn: Turn, draft: Round, _: str = "") -> None:
         [] if draft.is_by_link else [button(sharing, "names")],
     ]
     carried = names_of(await store.members(draft.id))
-    await turn.set_dialogue({"name": "round", "draft": draft.id})
+    await turn.set_dialogue(SettingUpRound(draft.id))
     await _post(
         turn, draft, Reply(shown.preview(draft, await store.items(draft.id), carried, t), buttons)
     )
@@ -223,9 +223,7 @@ async def _start(turn: Turn, draft: Round, _: str) -> None:
 
 async def _ask_for_items(turn: Turn, draft: Round, _: str) -> None:
     question = turn.t("Now the items: reply with one per line, a file, or photos, audio or video.")
-    await turn.ask(
-        Reply([text(question)]), {"name": "round", "draft": draft.id, "is_replacing": True}
-    )
+    await turn.ask(Reply([text(question)]), SettingUpRound(draft.id, is_replacing=True))
 
 
 async def _ask_for_codebook(turn: Turn, draft: Round, _: str) -> None:
@@ -234,7 +232,7 @@ async def _ask_for_codebook(turn: Turn, draft: Round, _: str) -> None:
         "order, and “category: words” is a definition. There can be five questions."
     )
     blocks = [text(how), example(codebook.typed(draft.questions))]
-    await turn.ask(Reply(blocks), {"name": "round", "draft": draft.id, "is_codebook": True})
+    await turn.ask(Reply(blocks), SettingUpRound(draft.id, is_codebook=True))
 
 
 async def _plan(turn: Turn, draft: Round, answers: str) -> None:

@@ -4,8 +4,10 @@ import asyncio
 from collections.abc import Awaitable, Sequence
 from dataclasses import replace
 
-from bot.conversation import calculate, rating, round_results
-from bot.conversation.turn import Place, Services, Turn
+from bot.conversation import authority, calculate, rating, round_results
+from bot.conversation.channel import Place
+from bot.conversation.services import Services
+from bot.conversation.turn import Turn
 from bot.i18n import Voice, clip, voice
 from bot.lab.ratings import raters_among
 from bot.lab.round import Member, Progress, Round
@@ -56,7 +58,7 @@ async def on_invitation(turn: Turn, round_id: str) -> None:
 
 async def on_behind(turn: Turn, round_id: str) -> None:
     found, t = await find(turn, round_id), turn.t
-    if await turn.is_in_charge(found.organiser_id, found.chat_id):
+    if await authority.is_in_charge(turn, found.organiser_id, found.chat_id):
         standings = await turn.store.rounds.standings(found)
         names = names_of([each.member for each in standings])
         blocks = [
@@ -78,7 +80,7 @@ async def on_behind(turn: Turn, round_id: str) -> None:
 
 async def on_remind(turn: Turn, round_id: str) -> None:
     found, t = await find(turn, round_id), turn.t
-    if not await turn.is_in_charge(found.organiser_id, found.chat_id):
+    if not await authority.is_in_charge(turn, found.organiser_id, found.chat_id):
         return
     if found.is_closed or not await turn.store.rounds.may_remind(round_id, HOUR):
         await turn.notify(
@@ -125,7 +127,7 @@ async def on_close(turn: Turn, round_id: str, is_sure: bool = False) -> None:
     if found.chat_id != turn.request.chat_id or found.is_delivered:
         await turn.notify(t("This round is closed."))
         return
-    if not await turn.is_in_charge(found.organiser_id, found.chat_id):
+    if not await authority.is_in_charge(turn, found.organiser_id, found.chat_id):
         return
     await turn.acknowledge()
     standings = await turn.store.rounds.standings(found)
@@ -152,7 +154,7 @@ async def on_close_anyway(turn: Turn, round_id: str) -> None:
 
 async def on_file_link(turn: Turn, round_id: str) -> None:
     found = await find(turn, round_id)
-    if await turn.is_in_charge(found.organiser_id, found.chat_id):
+    if await authority.is_in_charge(turn, found.organiser_id, found.chat_id):
         await _send_file(turn, found, turn.request.user_id)
 
 

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Awaitable, Callable
+from typing import Any
 
+from bot import dialogue
 from bot.conversation import (
     builder,
     calculate,
@@ -71,12 +73,12 @@ COMMANDS: dict[str, Handler] = {
     "forget": privacy.on_forget,
 }
 EDITABLE = ("kappa", "plan", "compare", "check")
-DIALOGUES: dict[str, Handler] = {
-    "new": builder.on_answer,
-    "round": round_setup.on_answer,
-    "note": rating.on_note_text,
-    "homework": homework.on_answer,
-    "rename": calculate.on_new_name,
+DIALOGUES: dict[type[dialogue.Dialogue], Callable[[Turn, Any, str], Awaitable[None]]] = {
+    dialogue.BuildingTable: builder.on_answer,
+    dialogue.SettingUpRound: round_setup.on_answer,
+    dialogue.WritingNote: rating.on_note_text,
+    dialogue.DoingHomework: homework.on_answer,
+    dialogue.Renaming: calculate.on_new_name,
 }
 # A button's data can be forged, so each verb states what its arguments look like.
 BUTTONS: dict[str, tuple[Callable[..., Awaitable[None]], tuple[str, ...]]] = {
@@ -141,6 +143,3 @@ INVITED_TAPS = (
     rounds.REMIND,
     privacy.FORGET,
 )
-INVITED_DIALOGUES = ("note", "homework")
-# A tap on any button ends these.
-PASSING_DIALOGUES = ("rename", "note")

@@ -1,6 +1,7 @@
 """/scores: the teacher's gradebook, always in private."""
 
 from bot.classroom.lessons import Lesson
+from bot.conversation import authority, working
 from bot.conversation.turn import Turn
 from bot.presentation import gradebook
 from bot.problems import Cause, problem
@@ -25,7 +26,7 @@ async def on_scores(turn: Turn, _: str) -> None:
 
 async def on_link(turn: Turn, lesson_id: str) -> None:
     lesson = await find(turn, lesson_id)
-    if await turn.is_in_charge(lesson.teacher_id, lesson.chat_id):
+    if await authority.is_in_charge(turn, lesson.teacher_id, lesson.chat_id):
         await turn.acknowledge()
         await send(turn, lesson, is_whole_term=True)
 
@@ -40,8 +41,8 @@ async def send(turn: Turn, lesson: Lesson, is_whole_term: bool) -> None:
     lessons, language = turn.store.lessons, turn.t.language
     reply = Reply([text(turn.t("There are no quiz answers yet."))])
     if lesson.is_homework:
-        reply = await turn.in_worker(
-            gradebook.of_homework, (await lessons.students(lesson_id=lesson.id), language)
+        reply = await working.in_worker(
+            turn, gradebook.of_homework, (await lessons.students(lesson_id=lesson.id), language)
         )
     else:
         held = (
@@ -56,5 +57,7 @@ async def send(turn: Turn, lesson: Lesson, is_whole_term: bool) -> None:
             if asked.poll_id
         ]
         if students := await lessons.voters([asked.id for asked in questions]):
-            reply = await turn.in_worker(gradebook.of_quizzes, (questions, students, language))
+            reply = await working.in_worker(
+                turn, gradebook.of_quizzes, (questions, students, language)
+            )
     await turn.send_privately(turn.request.user_id, reply, SCORES + lesson.id)

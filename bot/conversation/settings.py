@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from bot.conversation import authority, cards
 from bot.conversation.turn import Turn
 from bot.i18n import N_, Voice
 from bot.preferences import LANGUAGES, SETTINGS, language_of
@@ -26,7 +27,7 @@ async def on_settings(turn: Turn, _: str = "") -> None:
         for name, label in _NAMES.items()
     ]
     buttons = [Button(t(label), action(SETTING, name, "")) for name, label in _NAMES.items()]
-    await turn.show(Reply([title(heading), text(*lines)], in_rows(buttons, 2)))
+    await cards.show(turn, Reply([title(heading), text(*lines)], in_rows(buttons, 2)))
 
 
 async def on_language(turn: Turn, tag: str) -> None:
@@ -42,7 +43,7 @@ async def on_setting(turn: Turn, name: str, value: str) -> None:
     if name and (name not in SETTINGS or value not in ("", *SETTINGS[name])):
         raise problem(Cause.EXPIRED)
     refusal = turn.t("Only admins can change this group's settings.")
-    if request.is_group and not await turn.is_admin(request.chat_id, refusal):
+    if request.is_group and not await authority.is_admin(turn, request.chat_id, refusal):
         return
     await turn.acknowledge()
     if name and not value:
@@ -75,8 +76,9 @@ async def _offer(turn: Turn, name: str) -> None:
         for value in SETTINGS[name]
     ]
     back = [Button(t("‹ Back"), action(SETTING, "", ""))]
-    await turn.show(
-        Reply([title(t(_NAMES[name]))], [*in_rows(buttons, 1 if name == "method" else 2), back])
+    await cards.show(
+        turn,
+        Reply([title(t(_NAMES[name]))], [*in_rows(buttons, 1 if name == "method" else 2), back]),
     )
 
 

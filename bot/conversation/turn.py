@@ -1,98 +1,21 @@
 """One request and all that a handler needs to answer it."""
 
-import asyncio
-from collections.abc import AsyncIterator, Mapping, Sequence
-from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any
 
-from cachetools import LRUCache, TTLCache
-
+from bot.conversation.channel import Channel, Place, Sent
+from bot.conversation.services import Services
+from bot.dialogue import Dialogue
 from bot.i18n import Voice, voice
-from bot.lab.decisions import Disputes
-from bot.limits import MAX_FILE_BYTES, MAX_FILES
 from bot.preferences import Preferences, language_of
-from bot.problems import Cause, problem
+from bot.problems import Cause
 from bot.reply import Button, Reply, text
 from bot.request import FileRef, Kind, Request
-from bot.store.records import Card, StoreError
-from bot.workers import KEPT_SECONDS, Result, Task, Upload, Work, Workers
+from bot.store.records import StoreError
 
 if TYPE_CHECKING:
     from bot.store.store import Store
-
-LONG_WAIT_SECONDS = 5.0
-FRESH_SECONDS = 600
-_MOST_RESOLVING = 32
-_MOST_REMEMBERED = 50_000
-
-
-@dataclass(frozen=True, slots=True)
-class Place:
-    chat_id: int
-    thread_id: int | None = None
-    reply_to: int | None = None
-    addressee: tuple[int, str] | None = None  # whom a question is for, if the quote does not say
-
-
-@dataclass(frozen=True, slots=True)
-class Sent:
-    message_id: int
-    poll_id: str = ""
-
-
-class Channel(Protocol):
-    """A front end. Sending gives None or False where the chat or the message is gone."""
-
-    @property
-    def username(self) -> str: ...
-
-    async def send(self, place: Place, reply: Reply) -> Sent | None: ...
-
-    async def edit(self, chat_id: int, message_id: int, reply: Reply) -> bool: ...
-
-    async def delete(self, chat_id: int, message_id: int) -> None: ...
-
-    async def announce_wait(self, place: Place, notice: str) -> Sent | None: ...
-
-    async def answer_tap(self, request: Request, notice: str = "", start: str = "") -> None: ...
-
-    async def answer_inline(
-        self, request: Request, results: Sequence[Reply], hint: str
-    ) -> None: ...
-
-    async def stop_poll(self, chat_id: int, message_id: int) -> None: ...
-
-    async def is_admin(self, chat_id: int, user_id: int) -> bool: ...
-
-    async def download(self, file: FileRef) -> bytes: ...
-
-    def working(self, place: Place) -> AbstractAsyncContextManager[None]: ...
-
-
-@dataclass
-class Services:
-    channel: Channel
-    workers: Workers
-    store: "Store | None" = None
-    wants_figures: bool = False  # every statistic, for `ask --json`
-    downloads: TTLCache[str, bytes] = field(
-        default_factory=lambda: TTLCache(MAX_FILE_BYTES * 3 // 2, KEPT_SECONDS, getsizeof=len)
-    )
-    disputes: TTLCache[tuple[str, str], Disputes] = field(
-        default_factory=lambda: TTLCache(_MOST_RESOLVING, KEPT_SECONDS)
-    )
-    # By chat and user, for when the database is down.
-    last_settings: LRUCache[tuple[int, int], dict[str, str]] = field(
-        default_factory=lambda: LRUCache(_MOST_REMEMBERED)
-    )
-
-    def forget(self, user_id: int | None) -> None:
-        """Empty what is held outside the database. None is a user of another replica."""
-        self.downloads.clear()
-        self.disputes.clear()
-        self.last_settings.clear()
-        self.workers.forget(user_id)
 
 
 @dataclass
@@ -100,7 +23,7 @@ class Turn:
     services: Services
     request: Request
     preferences: Preferences
-    dialogue: dict[str, Any] | None = None
+    dialogue: Dialogue | None = None
     status: str = "result"  # or question, or error
     figures: Mapping[str, Any] = field(default_factory=dict)
     is_bug: bool = False
@@ -183,40 +106,6 @@ class Turn:
                 Reply([text(self.t("The file is ready for whoever started this."))], [[link]])
             )
 
-    async def show(
-        self, reply: Reply, recipe_id: str | None = None, keeps_the_card: bool = False
-    ) -> None:
-        """Answer in place of the tapped or edited message, in a copy beside it, or anew.
-
-        A copy is made for someone else's message, and for a view that `keeps_the_card`.
-        """
-        request, earlier = self.request, await self.earlier_card()
-        is_tap, is_text = (
-            request.kind is Kind.TAP,
-            not (reply.attachment or reply.quiz or reply.awaits_text),
-        )
-        card = earlier or Card(request.chat_id, 0, request.user_id, None, recipe_id)
-        if not earlier and is_tap and not request.is_group:
-            card = replace(card, message_id=request.message_id)
-        elif not earlier and not is_tap and self.dialogue is None:
-            card = replace(card, source_id=request.message_id or None)
-        is_own = bool(card.message_id) and card.user_id == request.user_id
-        if is_tap and (not is_own or not is_text or (keeps_the_card and card.beside is None)):
-            card = await self._copy(is_text)
-        elif card.user_id != request.user_id:
-            card = Card(request.chat_id, 0, request.user_id, None, recipe_id)
-        if not (
-            card.message_id
-            and is_text
-            and await self.channel.edit(request.chat_id, card.message_id, reply)
-        ):
-            sent = await self.send(reply)
-            card = replace(card, message_id=sent.message_id if sent and (is_text or is_tap) else 0)
-        if card.message_id:
-            tap = self._tap if card.beside == request.message_id else None
-            with suppress(StoreError):
-                await self.store.chats.save_card(replace(card, recipe_id=recipe_id, tap=tap))
-
     async def step(self, reply: Reply) -> None:
         """The next screen of a walk: in place of the tapped one, whoever tapped."""
         request = self.request
@@ -225,31 +114,6 @@ class Turn:
         elif not await self.channel.edit(request.chat_id, request.message_id, reply):
             await self.channel.send(replace(self.place, reply_to=None), reply)
             await self.channel.delete(request.chat_id, request.message_id)
-
-    async def was_just_posted(self) -> bool:
-        """Whether the group already has a fresh copy of what this tap would post."""
-        request = self.request
-        if not request.is_group:
-            return False
-        copy = await self.store.chats.card(
-            request.chat_id, FRESH_SECONDS, beside=request.message_id, tap=self._tap
-        )
-        return copy is not None
-
-    @property
-    def _tap(self) -> str:
-        return f"{self.preferences.language} {self.request.text}"
-
-    async def _copy(self, is_text: bool) -> Card:
-        """The user's latest message if it is a copy of the tapped one; else one yet to be sent."""
-        request = self.request
-        with suppress(StoreError):
-            for card in await self.store.chats.latest_cards(
-                request.chat_id, request.user_id, 1, is_any=True
-            ):
-                if card.beside == request.message_id and is_text:
-                    return card
-        return Card(request.chat_id, 0, request.user_id, None, None, beside=request.message_id)
 
     async def acknowledge(self, start: str = "") -> None:
         """Stop a tapped button's spinner; `start` also opens the private chat."""
@@ -263,101 +127,15 @@ class Turn:
         else:
             await self.send(Reply([text(notice)]))
 
-    async def earlier_card(self) -> Card | None:
-        field_name = {Kind.TAP: "message_id", Kind.EDIT: "source_id"}.get(self.request.kind)
-        if field_name is not None:
-            with suppress(StoreError):
-                where: dict[str, Any] = {field_name: self.request.message_id}
-                return await self.store.chats.card(self.request.chat_id, **where)
-        return None
-
-    async def ask(self, reply: Reply, state: dict[str, Any]) -> None:
+    async def ask(self, reply: Reply, state: Dialogue) -> None:
         """Put a question whose typed answer continues a dialogue."""
-        state = state | {"after": self.request.message_id, "asked": reply.plain()}
+        state = replace(state, after=self.request.message_id, asked=reply.plain())
         await self.set_dialogue(state)
         sent = await self.send(Reply(reply.blocks, awaits_text=True))
         if sent and self.request.is_group and self.request.kind is Kind.TAP:
-            await self.set_dialogue(state | {"prompt": sent.message_id})
+            await self.set_dialogue(replace(state, prompt=sent.message_id))
 
-    async def repeat_question(self) -> None:
-        await self.send(Reply([text((self.dialogue or {})["asked"])], awaits_text=True))
-
-    async def set_dialogue(self, state: dict[str, Any] | None) -> None:
+    async def set_dialogue(self, state: Dialogue | None) -> None:
         if state is not None or self.dialogue is not None:
             await self.store.chats.set_dialogue(self.request.chat_id, self.request.user_id, state)
         self.dialogue = state
-
-    async def admin_code(self, chat_id: int) -> str | None:
-        """None for a group's admin; for anyone else, the code by which one would prove it."""
-        user_id = self.request.user_id
-        if user_id == chat_id or await self.channel.is_admin(chat_id, user_id):
-            return None
-        return await self.store.admins.challenge(chat_id, user_id)
-
-    async def is_admin(self, chat_id: int, refusal: str) -> bool:
-        """Anyone else gets `refusal`, and after a tap also the way to prove it anonymously."""
-        if self.request.user_id == chat_id:
-            return True
-        if chat_id < 0:
-            if (code := await self.admin_code(chat_id)) is None:
-                return True
-            proof = f"/admin@{self.channel.username} {code}"
-            refusal += " " + self.t("Anonymous admin? Send {command} in the group.", command=proof)
-        await self.notify(refusal)
-        return False
-
-    async def may_answer_card(self) -> bool:
-        """For a set-up by buttons, which is for whoever began it."""
-        card = await self.earlier_card() if self.request.kind is Kind.TAP else None
-        if card and not await self.is_in_charge(card.user_id, card.chat_id):
-            return False
-        await self.acknowledge()
-        return True
-
-    async def is_in_charge(self, starter_id: int, chat_id: int) -> bool:
-        """Anyone else is told why nothing happens."""
-        refusal = self.t("Only whoever started this, or an admin, can do that.")
-        return starter_id == self.request.user_id or await self.is_admin(chat_id, refusal)
-
-    async def in_worker(
-        self,
-        task: Task[Result],
-        job: Any,
-        files: Sequence[FileRef] = (),
-        senders: Sequence[int] = (),
-    ) -> Result:
-        size = sum(file.size for file in files)
-        if len(files) > MAX_FILES or size > MAX_FILE_BYTES:
-            raise problem(Cause.TOO_MANY_FILES if len(files) > MAX_FILES else Cause.FILE_TOO_LARGE)
-
-        async def fetch() -> list[Upload]:
-            return [await self._upload(file) for file in files]
-
-        work = Work(task, job, self.request.user_id, senders, size, fetch)
-        if self.request.kind in (
-            Kind.INLINE,
-            Kind.GUEST,
-        ):  # There is no chat in which to show a wait.
-            return await self.services.workers.run(work)
-        async with self.channel.working(self.place), self._told_if_long():
-            return await self.services.workers.run(work)
-
-    @asynccontextmanager
-    async def _told_if_long(self) -> AsyncIterator[None]:
-        async def tell() -> Sent | None:
-            await asyncio.sleep(LONG_WAIT_SECONDS)
-            notice = self.t("Still working on it. Large files can take a minute.")
-            return await self.channel.announce_wait(self.place, notice)
-
-        telling = asyncio.create_task(tell())
-        try:
-            yield
-        finally:
-            if not telling.cancel() and not telling.exception() and (sent := telling.result()):
-                await self.channel.delete(self.request.chat_id, sent.message_id)
-
-    async def _upload(self, file: FileRef) -> Upload:
-        downloads = self.services.downloads
-        if (content := downloads.get(file.id)) is None:
-            content = downloads[file.id] = await self.channel.download(file)
-        return file.name, content

@@ -1,6 +1,15 @@
 """A message in words: one value to explain, a question, a greeting, or a wish about a card."""
 
-from bot.conversation import calculate, comparing, guides, homework, planning, privacy, settings
+from bot.conversation import (
+    calculate,
+    cards,
+    comparing,
+    guides,
+    homework,
+    planning,
+    privacy,
+    settings,
+)
 from bot.conversation.turn import Turn
 from bot.presentation import values
 from bot.presentation.problems import TABLE
@@ -25,7 +34,7 @@ async def on_message(turn: Turn, words: str) -> None:
     if await homework.takes(turn, words):
         return
     if not request.files and not turn.is_remark and (figure := figure_in(words)):
-        await turn.show(values.explained(figure, turn.preferences, turn.t))
+        await cards.show(turn, values.explained(figure, turn.preferences, turn.t))
         return
     try:
         await calculate.on_data(turn, words)
@@ -37,7 +46,7 @@ async def on_message(turn: Turn, words: str) -> None:
 
 async def on_explain(turn: Turn, words: str) -> None:
     if figure := figure_in(f"kappa {words}"):
-        await turn.show(values.explained(figure, turn.preferences, turn.t))
+        await cards.show(turn, values.explained(figure, turn.preferences, turn.t))
     else:
         await guides.on_explain(turn, words if words in guides.TOPICS else topic_of(words) or "")
 
@@ -49,19 +58,19 @@ async def _on_topic(turn: Turn, topic: str | None, refusal: Problem) -> None:
     elif topic in _COMMANDS:
         await _COMMANDS[topic](turn, "")
     elif topic in _POINTERS:
-        await turn.show(Reply([text(f"{turn.mention(topic)} — {t(guides.MENU[topic])}")]))
+        await cards.show(turn, Reply([text(f"{turn.mention(topic)} — {t(guides.MENU[topic])}")]))
     elif topic == "greeting":
         hello = t("Hello! Send me a spreadsheet of ratings, or four counts like these:")
-        await turn.show(Reply([text(hello), example(TABLE)], next_steps(turn)))
+        await cards.show(turn, Reply([text(hello), example(TABLE)], next_steps(turn)))
     elif topic == "thanks":
-        await turn.show(Reply([text(t("You are welcome. Good luck with your work!"))]))
+        await cards.show(turn, Reply([text(t("You are welcome. Good luck with your work!"))]))
     elif topic == "link":
         steps = t(
             "I cannot open links. Download the sheet and send me the file. In Google Sheets: "
             "File → Download → Excel, or on a phone ⋮ → Share & export → Send a copy. In Excel "
             "online: File → Save As → Download a Copy."
         )
-        await turn.show(Reply([text(steps)]))
+        await cards.show(turn, Reply([text(steps)]))
     else:
         raise refusal
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from sqlalchemy import Connection, bindparam, delete, select
 
+from bot.dialogue import Dialogue, restored
 from bot.request import FileRef
 from bot.store.database import Repository, transaction
 from bot.store.records import DAY, HOUR, KEPT_DAYS, SETTINGS_KEPT_DAYS, Card, Recipe
@@ -28,7 +29,7 @@ class Chats(Repository):
     @transaction
     def context(
         self, db: Connection, chat_id: int, user_id: int
-    ) -> tuple[dict[str, str], dict[str, Any] | None]:
+    ) -> tuple[dict[str, str], Dialogue | None]:
         """The chat's settings, with a member's language if a group has none; and any dialogue."""
         who, now = {"chat": chat_id, "user": user_id}, time.time()
         rows = sorted(db.execute(_SETTINGS, who), key=lambda row: row.chat_id == chat_id)
@@ -40,7 +41,8 @@ class Chats(Repository):
                 .values(expires=renewed)
             )
         chosen = {r.name: r.value for r in rows if r.chat_id == chat_id or r.name == "language"}
-        return chosen, db.scalar(_DIALOGUE, who | {"now": now})
+        state = db.scalar(_DIALOGUE, who | {"now": now})
+        return chosen, restored(state) if state else None
 
     @transaction
     def choose(self, db: Connection, chat_id: int, name: str, value: str) -> None:
@@ -49,18 +51,16 @@ class Chats(Repository):
 
     @transaction
     def set_dialogue(
-        self, db: Connection, chat_id: int, user_id: int, state: dict[str, Any] | None
+        self, db: Connection, chat_id: int, user_id: int, dialogue: Dialogue | None
     ) -> None:
-        if state is None:
+        if dialogue is None:
             db.execute(delete(dialogues).filter_by(chat_id=chat_id, user_id=user_id))
         else:
-            expires = time.time() + HOUR
+            state, expires = dialogue.stored(), time.time() + HOUR
             self.put(db, dialogues, chat_id=chat_id, user_id=user_id, state=state, expires=expires)
 
     @transaction
-    def take_over_dialogue(
-        self, db: Connection, chat_id: int, prompt_id: int
-    ) -> dict[str, Any] | None:
+    def take_over_dialogue(self, db: Connection, chat_id: int, prompt_id: int) -> Dialogue | None:
         """An anonymous admin taps as themselves, and then answers in the group's name."""
         waiting = (
             select(dialogues).filter_by(chat_id=chat_id).where(dialogues.c.expires > time.time())
@@ -69,7 +69,7 @@ class Chats(Repository):
             if row["state"].get("prompt") == prompt_id:
                 self.put(db, dialogues, **{**row, "user_id": chat_id})
                 db.execute(delete(dialogues).filter_by(chat_id=chat_id, user_id=row["user_id"]))
-                return dict(row["state"])
+                return restored(row["state"])
         return None
 
     @transaction

@@ -22,7 +22,7 @@ from bot.adapters.telegram.sources import REVOKED, UPDATE_KINDS, Fatal
 from bot.adapters.telegram.spool import Spool
 from bot.adapters.telegram.transport import bot_of
 from bot.conversation import Undelivered, guides, quiz, rounds
-from bot.conversation.turn import Services
+from bot.conversation.services import Services
 from bot.i18n import voice
 from bot.preferences import LANGUAGES
 from bot.problems import Problem

@@ -39,7 +39,7 @@ from bot.adapters.telegram.markup import mention, start_link, to_html, to_keyboa
 from bot.adapters.telegram.pacing import Pacer
 from bot.adapters.telegram.transport import SELF_HOSTED
 from bot.conversation import Undelivered
-from bot.conversation.turn import Place, Sent
+from bot.conversation.channel import Place, Sent
 from bot.limits import MAX_FILE_BYTES
 from bot.problems import Cause, problem
 from bot.reply import Reply, aside, text
@@ -124,15 +124,15 @@ class TelegramChannel:
         return await self.send(replace(place, reply_to=None), Reply([aside(notice)]))
 
     async def answer_tap(self, request: Request, notice: str = "", start: str = "") -> None:
-        if request.reference in self._answered:
+        if request.query_id in self._answered:
             if notice:  # A tap can be answered only once.
                 await self.send(Place(request.chat_id, request.thread_id), Reply([text(notice)]))
             return
-        self._answered[request.reference] = True
+        self._answered[request.query_id] = True
         url = start_link(self.username, start) if start else None
         shown = notice[:_LONGEST_NOTICE] or None
         await self._try(
-            lambda: self._bot.answer_callback_query(request.reference, shown, bool(shown), url)
+            lambda: self._bot.answer_callback_query(request.query_id, shown, bool(shown), url)
         )
 
     async def answer_inline(self, request: Request, results: Sequence[Reply], hint: str) -> None:
@@ -146,12 +146,12 @@ class TelegramChannel:
             for at, result in enumerate(results)
         ]
         if request.kind is Kind.GUEST:
-            await self._try(lambda: self._bot.answer_guest_query(request.reference, articles[0]))
+            await self._try(lambda: self._bot.answer_guest_query(request.query_id, articles[0]))
             return
         button = None if results else InlineQueryResultsButton(hint, start_parameter="help")
         await self._try(
             lambda: self._bot.answer_inline_query(
-                request.reference, articles, 0, is_personal=True, button=button
+                request.query_id, articles, 0, is_personal=True, button=button
             )
         )
 

@@ -17,7 +17,7 @@ from bot.adapters.telegram.channel import TelegramChannel
 from bot.adapters.telegram.incoming import MAYBE_CUT, SURELY_CUT
 from bot.adapters.telegram.monitoring import ANSWER_SECONDS, BACKLOG, UPDATES
 from bot.conversation import Undelivered, answers_its_tap, handle, is_for_us
-from bot.conversation.turn import Services
+from bot.conversation.services import Services
 from bot.problems import Cause
 from bot.request import Kind, Request
 from bot.store.inbox import LEASE, Entry, Inbox, Version
@@ -36,8 +36,8 @@ _REQUEST = TypeAdapter(Request)
 
 def entry_of(update_id: int, request: Request) -> Entry:
     chat_id, lane = request.chat_id, f"{request.chat_id}:{request.user_id}"
-    if request.kind is Kind.VOTE:
-        lane = request.reference
+    if request.vote:
+        lane = request.vote.poll_id
     elif request.is_group and answers_its_tap(request):
         # A tap that waits for its answer must not queue behind the group's rate limit.
         chat_id, lane = request.user_id, f"{lane}:tap"
@@ -61,7 +61,7 @@ def _version(request: Request) -> Version | None:
 def _may_continue(request: Request) -> bool:
     """Albums and long pastes arrive in parts, with nothing to mark the last."""
     return request.kind is Kind.MESSAGE and (
-        bool(request.reference) or len(request.text) > MAYBE_CUT
+        bool(request.album_id) or len(request.text) > MAYBE_CUT
     )
 
 
@@ -126,8 +126,8 @@ class Dispatcher:
         """Answer the first entry with those that continue it, and return their ids."""
         first, *rest = (_REQUEST.validate_json(entry.request) for entry in entries)
         parts: list[Request] = []
-        if _may_continue(first) and first.reference:
-            parts = list(takewhile(lambda later: later.reference == first.reference, rest))
+        if _may_continue(first) and first.album_id:
+            parts = list(takewhile(lambda later: later.album_id == first.album_id, rest))
             texts = sorted(
                 (part.text for part in (first, *parts)), key=lambda text: text[:1] != "/"
             )
@@ -175,7 +175,7 @@ class Dispatcher:
             request.kind in (Kind.MESSAGE, Kind.EDIT, Kind.TAP)
             and entry.attempts == _MOST_ATTEMPTS + 1
         ):
-            await handle(self.services, replace(request, kind=Kind.REFUSAL, text=Cause.BUG.name))
+            await handle(self.services, replace(request, kind=Kind.REFUSAL, refusal=Cause.BUG.name))
 
     async def _settle(self) -> None:
         """Delete what is answered. If that fails the entries stay held, and are not repeated."""

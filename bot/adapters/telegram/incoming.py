@@ -6,7 +6,7 @@ from dataclasses import replace
 from telegram import Chat, ChatMember, Message, Update, User
 
 from bot.adapters.telegram import rich_text
-from bot.request import FileRef, Kind, Media, Quoted, Request
+from bot.request import FileRef, Kind, Media, Quoted, Request, Vote
 
 # Clients cut a paste at 4096 characters, or at a line end up to half that before it.
 SURELY_CUT = 4000
@@ -19,7 +19,7 @@ def request_of(update: Update, me: User) -> Request | None:
     """None for what needs no answer."""
     if query := update.callback_query:
         request = replace(
-            _from(query.from_user), kind=Kind.TAP, text=query.data or "", reference=query.id
+            _from(query.from_user), kind=Kind.TAP, action=query.data or "", query_id=query.id
         )
         if (card := query.message) is None:
             return request
@@ -27,7 +27,7 @@ def request_of(update: Update, me: User) -> Request | None:
         return replace(_within(card.chat, request), message_id=card.message_id, thread_id=thread)
     if inline := update.inline_query:
         return replace(
-            _from(inline.from_user), kind=Kind.INLINE, text=inline.query, reference=inline.id
+            _from(inline.from_user), kind=Kind.INLINE, text=inline.query, query_id=inline.id
         )
     if (vote := update.poll_answer) and vote.user and vote.option_ids:
         voter = _from(vote.user)
@@ -35,7 +35,7 @@ def request_of(update: Update, me: User) -> Request | None:
             voter = replace(
                 voter, user_id=vote.voter_chat.id, user_name=vote.voter_chat.title or ""
             )
-        return replace(voter, kind=Kind.VOTE, text=str(vote.option_ids[0]), reference=vote.poll_id)
+        return replace(voter, kind=Kind.VOTE, vote=Vote(vote.poll_id, vote.option_ids[0]))
     if (change := update.my_chat_member) and change.chat.type in (Chat.GROUP, Chat.SUPERGROUP):
         was_out, is_out = (
             each.status in _OUT for each in (change.old_chat_member, change.new_chat_member)
@@ -45,7 +45,7 @@ def request_of(update: Update, me: User) -> Request | None:
     if (guest := update.guest_message) and guest.from_user:
         words = re.sub(rf"(?i)@{me.username}\b", "", _text(guest)).strip()
         asked = replace(
-            _from(guest.from_user), kind=Kind.GUEST, reference=guest.guest_query_id or ""
+            _from(guest.from_user), kind=Kind.GUEST, query_id=guest.guest_query_id or ""
         )
         return replace(
             asked, text=words, files=_files(guest), quoted=_quoted(guest.reply_to_message, me)
@@ -59,10 +59,10 @@ def request_of(update: Update, me: User) -> Request | None:
 def _message(message: Message, sender: User, me: User, is_edit: bool) -> Request | None:
     request = _within(message.chat, _from(sender))
     if message.migrate_to_chat_id:
-        return replace(request, kind=Kind.MIGRATION, text=str(message.migrate_to_chat_id))
+        return replace(request, kind=Kind.MIGRATION, new_chat_id=message.migrate_to_chat_id)
     if message.migrate_from_chat_id:
         moved = replace(request, chat_id=message.migrate_from_chat_id)
-        return replace(moved, kind=Kind.MIGRATION, text=str(message.chat.id))
+        return replace(moved, kind=Kind.MIGRATION, new_chat_id=message.chat.id)
     if message.group_chat_created or me.id in (user.id for user in message.new_chat_members):
         return replace(request, kind=Kind.JOINED)
     text = re.sub(rf"(?i)^@{me.username}\b[,:]?", f"/kappa@{me.username} ", _text(message))
@@ -92,7 +92,7 @@ def _message(message: Message, sender: User, me: User, is_edit: bool) -> Request
         is_cut=message.text is not None
         and len(text.encode("utf-16-le", "replace")) // 2 >= SURELY_CUT,
         is_addressed=mention is not None,
-        reference=message.media_group_id or "",
+        album_id=message.media_group_id or "",
     )
 
 

@@ -73,7 +73,7 @@ class Intake:
             request = request_of(Update.de_json(update, self._bot), self._bot.bot)
             # Only one file of an album has the caption that says whether it is for us.
             if request is None or not (
-                is_for_us(request) or (request.reference and (request.files or request.media))
+                is_for_us(request) or (request.album_id and (request.files or request.media))
             ):
                 return None
             entry_of(update["update_id"], request)
@@ -98,5 +98,5 @@ class Intake:
         is_quiet = request.kind in (Kind.INLINE, Kind.GUEST) or not is_for_us(request)
         if is_quiet or not self._allowance.first_warning(request.user_id):
             return None
-        bare = replace(request, files=(), quoted=None, user_name="", reference="")
-        return replace(bare, kind=Kind.REFUSAL, text=cause.name)
+        bare = replace(request, text="", files=(), media=(), quoted=None, user_name="", album_id="")
+        return replace(bare, kind=Kind.REFUSAL, refusal=cause.name, action="", query_id="")

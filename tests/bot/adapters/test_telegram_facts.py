@@ -11,7 +11,7 @@ import pytest
 
 from bot.adapters.telegram.doctor import doctor
 from bot.adapters.telegram.transport import trusted_roots
-from bot.conversation import turn
+from bot.conversation import working
 from bot.settings import Settings
 from bot.store import database
 from bot.store.records import StoreError, UnfitDatabase
@@ -135,7 +135,7 @@ async def test_failed_deliveries_to_the_webhook_fail_the_health_check(telegram, 
 
 
 async def test_a_long_job_says_so_until_it_ends(ana, monkeypatch):
-    monkeypatch.setattr(turn, "LONG_WAIT_SECONDS", 0.01)
+    monkeypatch.setattr(working, "LONG_WAIT_SECONDS", 0.01)
     ana.telegram.latency = 0.1
     assert "Still working" in (await ana.say(file=FILE)).text
     await ana.telegram.until(lambda: "0.4000" in "".join(said.text for said in ana.heard))

@@ -4,6 +4,7 @@ import pytest
 from sqlalchemy import select
 
 from bot.classroom.homework import three_figures
+from bot.conversation import quiz
 from bot.conversation.round_results import records_of
 from bot.conversation.turn import Turn
 from bot.lab.codebook import Question, parse_codebook
@@ -15,7 +16,7 @@ from bot.reading.item_list import listed_items
 from bot.store import tables
 from bot.store.records import Resolution
 from tests.support.asking import as_csv, ask, plain_kappa, result, sheets_of, study
-from tests.support.people import AT, Person
+from tests.support.people import ANONYMOUS_ADMIN, AT, Person
 from tests.support.rounds import close, join, rate, start_round
 from tests.support.running import settled
 
@@ -208,3 +209,63 @@ async def test_an_edit_of_a_round_is_not_ignored_in_silence(ana):
     message = ana.post("/round yes, no\none\ntwo")
     await ana.after(lambda: None)
     assert "cannot apply an edit" in (await ana.edit(message, "/round yes, no\none\nthree")).text
+
+
+async def test_a_double_tap_on_finish_sends_one_dataset(ana, app):
+    card = await ana.say(file=("a.csv", table(study(20, 2, LABELS, seed=1, skill=0.6))))
+    screen = await ana.tap(card, "Resolve", "One person")
+    data = screen.buttons["Finish now"]["callback_data"]
+    for _ in range(2):
+        ana.press(screen, data=data)
+    await settled(app)
+    assert sum(said.file is not None for said in ana.heard) == 1
+
+
+async def test_a_resolution_that_an_admin_opens_stays_its_owners(lab, app, telegram):
+    owner, admin = lab[:2]
+    telegram.admins = {(admin.group, admin.id)}
+    rows = table(study(20, 2, LABELS, seed=1, skill=0.6))
+    card = await owner.say(f"/kappa{AT}", file=("a.csv", rows))
+    who_decides = await admin.tap(card, "Resolve")
+    assert "1/" in (await owner.tap(who_decides, "One person")).text
+
+
+async def test_a_quiz_is_set_up_once_and_by_whoever_began_it(lab, app):
+    teacher, student = lab[:2]
+    menu = await teacher.say(f"/help{AT}")
+    asked = await teacher.after(lambda: teacher.press(menu, data=f"{quiz.SERIES}|"))
+    assert "Only whoever" in (await student.tap_for_answer(asked, "3"))["text"]
+    for _ in range(2):
+        teacher.press(asked, data=f"{quiz.SERIES}|3 mixed 0s leaderboard")
+    await settled(app)
+    assert [each.teacher_id for each in await app.services.store.lessons.all()] == [teacher.id]
+
+
+async def test_pictures_sent_as_files_are_known_by_their_names(ana, app):
+    question = await ana.say("/round yes, no")
+    for name in ("left.png", "right.png"):
+        picture = {"file_id": name, "file_unique_id": name, "file_name": name}
+        question = await ana.say(document=picture | {"mime_type": "image/png"}, reply_to=question)
+        await settled(app)
+    draft = await app.services.store.rounds.draft(ana.chat_id, question.id)
+    items = await app.services.store.rounds.items(draft.id)
+    assert [item.name for item in items] == ["left.png", "right.png"]
+
+
+async def test_an_anonymous_organisers_spreadsheet_goes_to_admins_only(lab, app, telegram):
+    admin, member = lab[0], lab[1]
+    telegram.admins = {(admin.group, admin.id)}
+    preview = await Person(telegram, ANONYMOUS_ADMIN, group=admin.group).say(
+        f"/round{AT} {', '.join(LABELS)}\n" + "\n".join(f"Answer {n}" for n in range(6))
+    )
+    rows = study(6, 2, LABELS, skill=0.5)
+    card = await rated(await admin.tap(preview, "Start"), [admin, member], rows, app)
+
+    def files_in(chat_id):
+        return sum(said.file is not None for said in telegram.chats[chat_id])
+
+    before = files_in(admin.id)
+    for person in (member, admin):
+        person.press(card, "Disagreements")
+        await settled(app)
+    assert [files_in(admin.id), files_in(member.id), files_in(admin.group)] == [before + 1, 0, 0]

@@ -10,7 +10,7 @@ import pytest
 
 from bot.adapters.terminal import Terminal
 from bot.conversation import handle
-from bot.conversation.turn import Services
+from bot.conversation.services import Services
 from bot.i18n import voice
 from bot.preferences import LANGUAGES
 from bot.request import Request

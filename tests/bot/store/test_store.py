@@ -10,6 +10,7 @@ from alembic.migration import MigrationContext
 
 from bot.classroom.exercises import Exercise
 from bot.classroom.lessons import Lesson, Setting, Student
+from bot.dialogue import BuildingTable
 from bot.lab.codebook import Question
 from bot.lab.decisions import Decision, Way
 from bot.lab.round import Item, Member, Round
@@ -42,7 +43,7 @@ async def filled(store, user):
     await store.chats.save_recipe(
         recipe := Recipe(user, user, "typed secret", senders=[user + 100])
     )
-    await store.chats.set_dialogue(user, user, {"name": "new"})
+    await store.chats.set_dialogue(user, user, BuildingTable())
     made = await store.rounds.create(
         Round(new_id(), -5, None, user, user, "en", [Question(["y", "n"])], is_started=True)
     )

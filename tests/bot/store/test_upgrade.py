@@ -3,12 +3,15 @@
 import json
 import sqlite3
 import time
+from collections import Counter
 from contextlib import closing
 from itertools import count
 from pathlib import Path
 
 import pytest
+from pydantic import TypeAdapter
 
+from bot.request import Request, Vote
 from bot.store.store import Store
 from tests.support.asking import sheets_of
 from tests.support.fake_telegram import Said
@@ -56,7 +59,7 @@ async def test_every_stored_value_is_kept(path):
         )
         columns = dict(
             db.execute(
-                f"{listed} WHERE m.type = 'table' AND m.name NOT IN ('alembic_version', 'quizzes', 'answers') AND p.name NOT IN ('categories', 'text') GROUP BY 1"
+                f"{listed} WHERE m.type = 'table' AND m.name NOT IN ('alembic_version', 'quizzes', 'answers') AND p.name NOT IN ('categories', 'text', 'request') GROUP BY 1"
             )
         )
     before, store = values(columns), Store(f"sqlite:///{path}")
@@ -113,3 +116,45 @@ async def test_a_quiz_takes_more_votes_and_closes(old, telegram):
     rows = next(iter(sheets_of(telegram.chats[4][-1].file[1]).values()))
     score = rows[0].index("Score")
     assert [(row[0], row[score]) for row in rows[1:]] == [("Member 5", 1), ("Member 6", 0)]
+
+
+def left_waiting(path, id_, **fields):
+    """An update as the released version stored it."""
+    with closing(sqlite3.connect(path)) as db, db:
+        [stored] = db.execute("SELECT request FROM inbox WHERE id = 39").fetchone()
+        request = json.dumps(json.loads(stored) | fields)
+        db.execute("INSERT INTO inbox VALUES (?, ?, 7, ?, 0, 0, 1e12)", [id_, str(id_), request])
+
+
+async def test_waiting_taps_votes_moves_refusals_and_albums_keep_their_meaning(path):
+    left_waiting(path, 50, kind="tap", text="v|abc|steps|", reference="q1")
+    left_waiting(path, 51, kind="vote", text="2", reference="p1")
+    left_waiting(path, 52, kind="migration", text="-100200")
+    left_waiting(path, 53, kind="refusal", text="TOO_FAST")
+    left_waiting(path, 54, text="caption", reference="album1")
+    store = Store(f"sqlite:///{path}")
+    await store.database.migrate()
+    entries = await store.inbox.claim(9, Counter(), ())
+    store.database.close()
+    tap, vote, move, refusal, album = (
+        TypeAdapter(Request).validate_json(entry.request) for entry in entries if entry.id >= 50
+    )
+    assert (tap.action, tap.query_id, tap.text) == ("v|abc|steps|", "q1", "")
+    assert (vote.vote, move.new_chat_id, refusal.refusal) == (Vote("p1", 2), -100200, "TOO_FAST")
+    assert (album.text, album.album_id) == ("caption", "album1")
+
+
+@pytest.mark.parametrize(
+    ("state", "answer", "reply"),
+    [
+        ({"name": "new", "categories": ["y", "n"], "counts": [40, 10, 5]}, "45", "κ = 0.7000"),
+        ({"name": "round", "categories": ["cat", "dog"]}, "one\ntwo", "cat, dog"),
+    ],
+)
+async def test_an_unfinished_dialogue_goes_on(path, telegram, state, answer, reply):
+    with closing(sqlite3.connect(path)) as db, db:
+        stored = json.dumps(state | {"after": 5, "asked": "?"})
+        db.execute("INSERT INTO dialogues VALUES (9, 9, ?, 1e12)", [stored])
+    telegram.ids, telegram._update_ids = count(1000), count(1000)
+    async with running(telegram, f"sqlite:///{path}"):
+        assert reply in (await Person(telegram, 9).say(answer)).text

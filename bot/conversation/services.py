@@ -1,0 +1,42 @@
+"""What all requests share: the front end, the workers, the store and a few caches."""
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from cachetools import LRUCache, TTLCache
+
+from bot.conversation.channel import Channel
+from bot.lab.decisions import Disputes
+from bot.limits import MAX_FILE_BYTES
+from bot.workers import KEPT_SECONDS, Workers
+
+if TYPE_CHECKING:
+    from bot.store.store import Store
+
+_MOST_RESOLVING = 32
+_MOST_REMEMBERED = 50_000
+
+
+@dataclass
+class Services:
+    channel: Channel
+    workers: Workers
+    store: "Store | None" = None
+    wants_figures: bool = False  # every statistic, for `ask --json`
+    downloads: TTLCache[str, bytes] = field(
+        default_factory=lambda: TTLCache(MAX_FILE_BYTES * 3 // 2, KEPT_SECONDS, getsizeof=len)
+    )
+    disputes: TTLCache[tuple[str, str], Disputes] = field(
+        default_factory=lambda: TTLCache(_MOST_RESOLVING, KEPT_SECONDS)
+    )
+    # By chat and user, for when the database is down.
+    last_settings: LRUCache[tuple[int, int], dict[str, str]] = field(
+        default_factory=lambda: LRUCache(_MOST_REMEMBERED)
+    )
+
+    def forget(self, user_id: int | None) -> None:
+        """Empty what is held outside the database. None is a user of another replica."""
+        self.downloads.clear()
+        self.disputes.clear()
+        self.last_settings.clear()
+        self.workers.forget(user_id)
