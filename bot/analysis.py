@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from enum import Enum, auto
 from functools import cached_property
 
 import numpy as np
@@ -16,7 +15,7 @@ from bot.reading.dataset import Describe
 from bot.reading.grid import Cells
 from kappa.arrays import Floats
 from kappa.contrasts import Contrast
-from kappa.entry import Entry
+from kappa.entry import Entry, Family
 from kappa.registry import COEFFICIENTS
 from kappa.samples import Sample
 from kappa.study import Standing, Study
@@ -25,11 +24,22 @@ _ENOUGH_FOR_LARGE_SAMPLE = 10
 _MOST_OUTSIDERS = 2
 
 
-class Design(Enum):
-    REPORTED = auto()  # only observed and chance agreement are known
-    PAIR = auto()
-    PANEL = auto()
-    MEASUREMENTS = auto()
+@dataclass(frozen=True)
+class Design:
+    """What a kind of data offers. Views ask for what they need, and never for the kind."""
+
+    has_ratings: bool = True  # and not only observed and chance agreement
+    has_categories: bool = False  # whose uses are known
+    has_table: bool = False  # of two raters
+    has_cohens_error: bool = False
+    pools_raters: bool = False  # Agreement is that of all pairs of an item's ratings.
+    is_measured: bool = False
+
+
+_REPORTED = Design(has_ratings=False, has_cohens_error=True)
+_PAIR = Design(has_categories=True, has_table=True, has_cohens_error=True)
+_PANEL = Design(has_categories=True, pools_raters=True)
+_MEASUREMENTS = Design(is_measured=True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,10 +56,10 @@ class Report:
     def design(self) -> Design:
         shape = self.result.shape
         if not shape.has_ratings:
-            return Design.REPORTED
+            return _REPORTED
         if not shape.is_coded:
-            return Design.MEASUREMENTS
-        return Design.PAIR if shape.is_pair else Design.PANEL
+            return _MEASUREMENTS
+        return _PAIR if shape.is_pair else _PANEL
 
     @cached_property
     def raters(self) -> list[str]:
@@ -80,14 +90,15 @@ class Report:
         )
 
     @property
-    def scale(self) -> str:
+    def benchmark(self) -> str:
+        """The published scale that gives the value its label."""
         chosen = self.preferences.scale
-        return "koo_li" if self.key.startswith("icc") and chosen != "cicchetti" else chosen
+        return "koo_li" if self.entry.family is Family.ICC and chosen != "cicchetti" else chosen
 
     @property
     def band(self) -> kappa.Band | None:
         value = self.headline.value
-        return None if value is None else kappa.interpret(value, self.scale)
+        return None if value is None else kappa.interpret(value, self.benchmark)
 
     @property
     def method(self) -> kappa.Method:
@@ -95,7 +106,7 @@ class Report:
 
     @property
     def interval(self) -> kappa.Interval | None:
-        if self.design is Design.REPORTED and not self.is_large_sample:
+        if not self.design.has_ratings and not self.is_large_sample:
             return None
         return self.result.interval
 
@@ -117,7 +128,7 @@ class Report:
 
     @property
     def cohen_error(self) -> float | None:
-        if self.design is Design.REPORTED:
+        if not self.design.has_ratings:
             return self.headline.standard_error
         return kappa.cohen_standard_error(self.table)
 

@@ -32,7 +32,9 @@ def _matched(
     def place(result: kappa.Result) -> tuple[str, ...]:
         sample = result.sample
         rater = sample.raters[1] if sample.has_reference else None
-        return tuple(cells.key(name or "") for name in (sample.variable, sample.occasion, rater))
+        return tuple(
+            cells.normal_form(name or "") for name in (sample.variable, sample.occasion, rater)
+        )
 
     theirs = {place(result): result for result in second}
     pairs = [(result, theirs[place(result)]) for result in first if place(result) in theirs]
@@ -73,7 +75,7 @@ def _identities(
     shared = [(own[name], other[name]) for name in own if name in other]
     shared = shared or list(zip(own.values(), other.values(), strict=False))[:1]
     sides = [
-        list(zip(*(map(cells.text_key, pair[side].tolist()) for pair in shared), strict=True))
+        list(zip(*(map(cells.normal_name, pair[side].tolist()) for pair in shared), strict=True))
         for side in (0, 1)
     ]
     are_distinct = shared and all(len(set(side)) > 0.9 * len(side) for side in sides)

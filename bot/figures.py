@@ -6,9 +6,10 @@ from dataclasses import fields
 from typing import Any
 
 import kappa
-from bot.analysis import Design, Findings, Report
+from bot.analysis import Findings, Report
 from kappa.contrasts import Contrast
 from kappa.differences import smallest_detectable_change
+from kappa.entry import Family
 from kappa.registry import COEFFICIENTS
 
 Figures = dict[str, Any]
@@ -29,14 +30,14 @@ def statistics(report: Report, has_lists: bool = True) -> Figures:
     for key in result.keys:
         if key == report.key or COEFFICIENTS[key].shows_interval:
             stats |= _intervals(report, key)
-    if report.design in (Design.REPORTED, Design.PAIR):
+    if report.design.has_cohens_error:
         plain = result["kappa"]
         stats |= {"po": plain.observed, "pe": plain.expected, "se_cohen": report.cohen_error}
-    if report.design is Design.PAIR:
+    if report.design.has_table:
         stats |= _of_table(report)
-    if report.design is Design.PANEL:
+    if report.design.pools_raters:
         stats |= {"po": result.observed, "z_fleiss": result["fleiss"].test.statistic}
-    if has_lists and report.design in (Design.PAIR, Design.PANEL):
+    if has_lists and report.design.has_categories:
         stats["category_kappas"] = result.category_kappas
         stats |= _by_category("specific_agreement", result.specific_agreement)
     if "w" in stats:
@@ -100,7 +101,7 @@ def _intervals(report: Report, key: str) -> Figures:
     """An ICC's plain keys keep the F limits wherever there are any."""
     result = report.result
     shown = report.interval if key == report.key else result.interval_of(key)
-    if not key.startswith("icc") or len(result[key].methods) == 1:
+    if COEFFICIENTS[key].family is not Family.ICC or len(result[key].methods) == 1:
         return _limits(key, shown)
     each = {
         method: result[key].interval(report.preferences.level, method)

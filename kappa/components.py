@@ -70,7 +70,9 @@ def reml(item: Ints, rater: Ints | None, values: Floats) -> Components:
     start = np.array([1.0, 0.5])[: 1 + (len(raters) > 1)]
     tolerances = {"xatol": 1e-6, "fatol": 1e-9}
     best = minimize(likelihood.deviance, start, method="Nelder-Mead", options=tolerances)  # type: ignore[call-overload]
-    ratios = _ratios(best.x)[:: -1 if is_flipped else 1]
+    ratios = _ratios(best.x)
+    if is_flipped:
+        ratios = ratios[::-1]
     error = float(likelihood.evaluated(*_ratios(best.x))[1]) * spread**2
     return Components(
         ratios[0] * error, ratios[1] * error, error, len(items), len(raters), len(values)

@@ -10,6 +10,8 @@ import numpy as np
 from kappa.arrays import Ints
 from kappa.coefficient import Interval, Test
 from kappa.comparing import Comparison, Linearised, combination, compare, homogeneity, paired
+from kappa.entry import Family
+from kappa.registry import COEFFICIENTS
 from kappa.result import Result
 
 MOST_CONTRASTED = 4  # raters against a key, two by two
@@ -86,7 +88,7 @@ def alike(results: Sequence[Result]) -> list[Result]:
     keys = [result.key for result in results]
     if len(set(keys)) == 1:
         return list(results)
-    alphas = [key for key in keys if key.startswith("alpha")]
+    alphas = [key for key in keys if COEFFICIENTS[key].family is Family.ALPHA]
     ordered = ["alpha_ordinal"] if all(r.shape.level == "ordinal" for r in results) else []
     shared = next(
         (

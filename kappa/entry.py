@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from enum import Enum, auto
 
 from kappa.coefficient import Coefficient
 from kappa.references import Source
@@ -17,6 +18,15 @@ def N_(message: str) -> str:
     return message
 
 
+class Family(Enum):
+    """The coefficients that are worked, judged and written up alike."""
+
+    COHEN = auto()  # from two raters' table, weighted or not
+    ALPHA = auto()
+    ICC = auto()
+    OTHER = auto()
+
+
 @dataclass(frozen=True)
 class Entry:
     name: str
@@ -30,3 +40,4 @@ class Entry:
     linearised_as: str | None = None  # the coefficient whose influences stand in for its own
     shows_interval: bool = False  # even where it does not lead
     leads: Applies | None = None  # where it takes the place of the usual coefficient
+    family: Family = Family.OTHER

@@ -16,7 +16,7 @@ from kappa.study import (
     LEVELS,
     NUMERIC_LEVELS,
     Level,
-    Scale,
+    RatingScale,
     Standing,
     Study,
     Variable,
@@ -79,7 +79,7 @@ def study_of(
 
 
 def _variable(
-    name: Hashable, scale: Scale, label: Ints, rater: Ints, places: Sequence[Ints | None]
+    name: Hashable, scale: RatingScale, label: Ints, rater: Ints, places: Sequence[Ints | None]
 ) -> Variable:
     item, occasion, group, cluster = places
     assert item is not None
@@ -163,7 +163,7 @@ def _standings(raters: Sequence[str], key: Hashable | None) -> list[Standing]:
 
 def _scale(
     columns: Sequence[Any], level: Level | None, order: Sequence[Hashable] | None, is_alone: bool
-) -> tuple[Scale, Ints]:
+) -> tuple[RatingScale, Ints]:
     if level is not None and level not in LEVELS:
         raise OptionError(f"level must be one of {', '.join(LEVELS)}")
     if level == "sets" or (level is None and _holds_sets(columns[0])):
@@ -188,7 +188,7 @@ def _scale(
     names = [
         "; ".join(sorted(map(str, c))) if isinstance(c, frozenset) else str(c) for c in categories
     ]
-    return Scale(categories, level, names, is_declared, is_guessed), label
+    return RatingScale(categories, level, names, is_declared, is_guessed), label
 
 
 def _holds_sets(column: Any) -> bool:

@@ -10,6 +10,7 @@ from kappa.arrays import Floats, Ints, compacted
 from kappa.coefficient import Coefficient
 from kappa.comparing import Linearised
 from kappa.data import Ratings
+from kappa.entry import Family
 from kappa.model import Model
 from kappa.proportions import UNDEFINED, Estimate, wilson
 from kappa.registry import COEFFICIENTS
@@ -41,7 +42,7 @@ def itemised(shape: Shape, key: str) -> Itemised | None:
     is_paired = np.bincount(own.item)[own.item] > 1
     kept, item = compacted(own.item[is_paired], len(own.items))
     kind: Ints = np.arange(len(kept))
-    if key.startswith("kappa"):
+    if COEFFICIENTS[key].family is Family.COHEN:
         counts, codes = shape.table.counts, shape.ratings.codes[kept]
         kind = (np.cumsum(counts > 0) - 1).reshape(counts.shape)[codes[:, 0], codes[:, 1]]
     else:

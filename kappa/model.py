@@ -56,7 +56,7 @@ class Slots:
         )
 
 
-class Sample(Protocol):
+class Resamplable(Protocol):
     """What a standard error and a bootstrap need to know about a coefficient."""
 
     @property

@@ -9,7 +9,7 @@ import numpy as np
 from kappa.arrays import Flags, Ints, compacted, split_by
 from kappa.data import Counts, Ratings, Shares, Table
 from kappa.labels import MISSING
-from kappa.study import Scale, Standing, Study, Variable
+from kappa.study import RatingScale, Standing, Study, Variable
 from kappa.tally import Crowd
 
 MOST_COMPARED_RATERS = 60
@@ -33,7 +33,7 @@ class Sample:
     """The ratings behind one result."""
 
     data: Table | Ratings | Crowd | Counts | Shares
-    scale: Scale = field(default_factory=lambda: Scale(()))
+    scale: RatingScale = field(default_factory=lambda: RatingScale(()))
     raters: Sequence[str] = ()  # or the occasions, `within` one rater
     variable: str | None = None
     occasion: str | None = None
@@ -61,7 +61,7 @@ def everyone(study: Study) -> list[Sample]:
 
 def counts_sample(data: Table | Counts, names: Sequence[str] = (), level: Any = None) -> Sample:
     raters = ("1", "2") if isinstance(data, Table) else ()
-    return Sample(data, Scale(data.categories, level or "nominal", names), raters)
+    return Sample(data, RatingScale(data.categories, level or "nominal", names), raters)
 
 
 def of_raters(sample: Sample, raters: Sequence[int]) -> Sample | None:
@@ -97,7 +97,7 @@ def by_code(sample: Sample) -> dict[str, Sample]:
             if isinstance(data, Ratings)
             else replace(data, label=has_it[data.label], categories=(0, 1))
         )
-        found[spelled.get(str(code), str(code))] = Sample(own, Scale((0, 1)), sample.raters)
+        found[spelled.get(str(code), str(code))] = Sample(own, RatingScale((0, 1)), sample.raters)
     return found
 
 
@@ -177,7 +177,7 @@ class _Maker:
         raters = [names[at] for at in present]
         return Sample(data, scale, raters, variable.name, observations=observations, **place)
 
-    def _scale(self, label: Ints, is_whole: bool) -> tuple[Scale, Ints]:
+    def _scale(self, label: Ints, is_whole: bool) -> tuple[RatingScale, Ints]:
         """Ordered samples share their variable's steps, so that their weights are the same."""
         scale, is_kept = self.variable.scale, self.is_used
         if not is_whole and not scale.is_ordered:
@@ -195,7 +195,7 @@ def _arranged(
     rater: Ints,
     label: Ints,
     shape: tuple[int, int],
-    scale: Scale,
+    scale: RatingScale,
     frequency: Ints | None,
 ) -> Ratings | Crowd:
     items, raters = shape

@@ -25,7 +25,7 @@ class Standing(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Scale:
+class RatingScale:
     """A variable's categories, in order. At the level "sets", each is a frozenset of codes."""
 
     categories: Categories
@@ -44,7 +44,7 @@ class Variable:
     """One thing that was rated. The arrays have an entry for each rating, and none for a gap."""
 
     name: str | None
-    scale: Scale
+    scale: RatingScale
     item: Ints
     rater: Ints
     label: Ints

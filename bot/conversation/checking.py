@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from bot.conversation import cards, working
 from bot.conversation.turn import Turn
-from bot.presentation.keys import Keys
+from bot.presentation.keyboard import Keyboard
 from bot.presentation.marks import checked, marked_file
 from bot.reply import Button, Reply
 from bot.store.records import Recipe, StoreError
@@ -24,5 +24,5 @@ async def on_check(turn: Turn, words: str) -> None:
     buttons: list[list[Button]] = []
     with suppress(StoreError):
         await turn.store.chats.save_recipe(recipe)
-        buttons = [[Keys(recipe.id, recipe.id).view(turn.t("Steps"), "steps")]]
+        buttons = [[Keyboard(recipe.id, recipe.id).view(turn.t("Steps"), "steps")]]
     await cards.show(turn, Reply(verdict, buttons))

@@ -24,7 +24,7 @@ from bot.conversation import (
     words,
 )
 from bot.conversation.turn import Turn
-from bot.presentation import keys
+from bot.presentation import keyboard
 
 Handler = Callable[[Turn, str], Awaitable[None]]
 _ID = r"([A-Za-z0-9_-]{16})"
@@ -82,9 +82,9 @@ DIALOGUES: dict[type[dialogue.Dialogue], Callable[[Turn, Any, str], Awaitable[No
 }
 # A button's data can be forged, so each verb states what its arguments look like.
 BUTTONS: dict[str, tuple[Callable[..., Awaitable[None]], tuple[str, ...]]] = {
-    keys.VIEW: (calculate.on_view, (_ID, "([a-z]{1,20}(?::[0-9,]{1,24})?)", _OPTIONAL)),
-    keys.CHOICE: (calculate.on_choice, (_ID, _NUMBER)),
-    keys.RENAME: (calculate.on_rename, (_ID, _NUMBER)),
+    keyboard.VIEW: (calculate.on_view, (_ID, "([a-z]{1,20}(?::[0-9,]{1,24})?)", _OPTIONAL)),
+    keyboard.CHOICE: (calculate.on_choice, (_ID, _NUMBER)),
+    keyboard.RENAME: (calculate.on_rename, (_ID, _NUMBER)),
     guides.EXAMPLE: (guides.on_example, ()),
     guides.HELP: (guides.on_help, ()),
     guides.NEW: (builder.on_new, ()),
@@ -105,8 +105,8 @@ BUTTONS: dict[str, tuple[Callable[..., Awaitable[None]], tuple[str, ...]]] = {
     rounds.REMIND: (rounds.on_remind, (_ID,)),
     round_setup.NEW: (round_setup.on_new, ()),
     round_setup.SET_UP: (round_setup.on_button, (_ID, _WORD, "([0-9 ]{0,14})")),
-    keys.NEXT_ROUND: (round_setup.on_next, (_ID,)),
-    keys.RESOLVE: (resolving.on_resolve, (_ID,)),
+    keyboard.NEXT_ROUND: (round_setup.on_next, (_ID,)),
+    keyboard.RESOLVE: (resolving.on_resolve, (_ID,)),
     resolving.STEP: (resolving.on_step, (_ID, _WORD, _NUMBERS)),
     rating.RESUME: (rating.on_resume, (_ID,)),
     rating.NOTE: (rating.on_note, (_ID, _NUMBER)),
@@ -128,8 +128,8 @@ ANSWER_THEIR_TAPS = (
     rounds.BEHIND,
     rounds.REMIND,
     round_setup.SET_UP,
-    keys.NEXT_ROUND,
-    keys.RESOLVE,
+    keyboard.NEXT_ROUND,
+    keyboard.RESOLVE,
     resolving.STEP,
 )
 # These go on with what an allowed user or group began, so a private instance lets them in.

@@ -33,7 +33,7 @@ def category_list(line: str) -> list[str]:
     """Names split by semicolons, commas or lines, or else by spaces; empty if any repeats."""
     mark = next((mark for mark in ";,\n/" if mark in line), " ")
     names = [name for part in line.split(mark) if (name := cells.tidy(part))]
-    return names if len(set(map(cells.key, names))) == len(names) else []
+    return names if len(set(map(cells.normal_form, names))) == len(names) else []
 
 
 def parse_codebook(text: str, has_items: bool = True) -> tuple[list[Question], list[str]]:
@@ -49,7 +49,7 @@ def parse_codebook(text: str, has_items: bool = True) -> tuple[list[Question], l
         raise problem(Cause.BAD_ROUND)
     if len(questions) > MAX_ROUND_QUESTIONS or not all(map(_fits, questions)):
         raise problem(Cause.BAD_ROUND)
-    if len({cells.key(question.text) for question in questions}) < len(questions):
+    if len({cells.normal_form(question.text) for question in questions}) < len(questions):
         raise problem(Cause.BAD_ROUND)
     return questions, list(filter(None, lines))
 

@@ -15,12 +15,12 @@ from bot.pipeline.inputs import findings_for, read
 from bot.pipeline.job import Job, Outcome
 from bot.presentation import changes, editor, paragraph
 from bot.presentation.final_dataset import from_returned
-from bot.presentation.keys import Keys
+from bot.presentation.keyboard import Keyboard
 from bot.presentation.problems import explain
 from bot.presentation.question import confirming
 from bot.presentation.scene import Scene, View
 from bot.presentation.views import VIEWS
-from bot.problems import Cause, Choice, Problem, problem
+from bot.problems import Cause, Choice, Problem, preferring, problem
 from bot.reading import Attempt, LocalFile, read_message
 from bot.reading.dataset import Draft
 from bot.reading.prose.extract import extract
@@ -52,7 +52,7 @@ def answer(job: Job, files: Sequence[LocalFile] = ()) -> Outcome:
     names = names_of(attempt or Attempt())
     wishes = wishes_in(wish, names)
     if job.is_follow_up and (wishes.not_understood or not wishes.options):
-        return _unsettled(Attempt(), problem(Cause.NOT_A_WISH, words=wish), t, Keys("", ""))
+        return _unsettled(Attempt(), problem(Cause.NOT_A_WISH, words=wish), t, Keyboard("", ""))
     options = updated(job.options, wishes.options)
     view = options.pop("view", job.view) if "view" in wishes.options else job.view
     still_good = attempt if options == job.options and not job.against else None
@@ -78,7 +78,7 @@ def _words_around(job: Job) -> str:
 
 
 def _answer(job: Job, files: Sequence[LocalFile], already_read: Attempt | None = None) -> Outcome:
-    t, keys = voice(job.preferences.language), Keys(job.recipe_id, job.next_id, job.part)
+    t, keyboard = voice(job.preferences.language), Keyboard(job.recipe_id, job.next_id, job.part)
     name, attempt = job.view.partition(":")[0], Attempt()
     try:
         options = parse_options(job.options)
@@ -99,7 +99,7 @@ def _answer(job: Job, files: Sequence[LocalFile], already_read: Attempt | None =
                 return compared(job, job.against, files, findings, options.items)
             options.refuse("items")
             view = VIEWS.get(name, VIEWS["card"])
-            shown = _shown(job, view, findings, attempt.draft, keys, bool(files))
+            shown = _shown(job, view, findings, attempt.draft, keyboard, bool(files))
             recent.keep(
                 job.file_ids, shown.options or job.options, job.preferences, (attempt, findings)
             )
@@ -107,13 +107,13 @@ def _answer(job: Job, files: Sequence[LocalFile], already_read: Attempt | None =
     except Problem as refusal:
         attempt = replace(attempt, problem=refusal)
         if returned := refusal.values.get("returned"):
-            return _settled_by_sheet(returned, t, keys)
+            return _settled_by_sheet(returned, t, keyboard)
     if name in editor.VIEWS or attempt.problem is None:
-        keys.part = None
+        keyboard.part = None
         if job.round and job.round.round.is_discreet:  # A column's page would show its cells.
             attempt = replace(attempt, draft=None)
-        return Outcome("question", [editor.edit(job.view, attempt, t, keys)], keys.steps)
-    return _unsettled(attempt, attempt.problem, t, keys)
+        return Outcome("question", [editor.edit(job.view, attempt, t, keyboard)], keyboard.steps)
+    return _unsettled(attempt, attempt.problem, t, keyboard)
 
 
 def answer_if_light(job: Job) -> Outcome | None:
@@ -132,53 +132,55 @@ def answer_if_light(job: Job) -> Outcome | None:
     return answer(job)
 
 
-def _settled_by_sheet(returned: Returned, t: Voice, keys: Keys) -> Outcome:
+def _settled_by_sheet(returned: Returned, t: Voice, keyboard: Keyboard) -> Outcome:
     try:
         return Outcome("result", [from_returned(returned, None, "", t)])
     except Problem as refusal:
-        return _unsettled(Attempt(), refusal, t, keys)
+        return _unsettled(Attempt(), refusal, t, keyboard)
 
 
-def _in_view(findings: Findings, view: View, keys: Keys) -> list[Report]:
+def _in_view(findings: Findings, view: View, keyboard: Keyboard) -> list[Report]:
     reports = findings.reports
-    if keys.part is not None and 1 < len(reports) > keys.part:
-        reports = [reports[keys.part]]
+    if keyboard.part is not None and 1 < len(reports) > keyboard.part:
+        reports = [reports[keyboard.part]]
     else:
-        keys.part = None
+        keyboard.part = None
     if view.is_for_the_paper and any(report.is_unsettled for report in reports):
-        answers = [Choice({"numbers": "scores"}), Choice({"numbers": "codes"})]
-        raise problem(
-            Cause.WHICH_NUMBERS,
-            *answers[:: 1 if reports[0].sample.scale.level == "ordinal" else -1],
-            view=view.name,
-        )
+        scores, codes = Choice({"numbers": "scores"}), Choice({"numbers": "codes"})
+        answers = preferring(reports[0].sample.scale.level == "ordinal", scores, codes)
+        raise problem(Cause.WHICH_NUMBERS, *answers, view=view.name)
     return reports
 
 
 def _shown(
-    job: Job, view: View, findings: Findings, draft: Draft | None, keys: Keys, has_files: bool
+    job: Job,
+    view: View,
+    findings: Findings,
+    draft: Draft | None,
+    keyboard: Keyboard,
+    has_files: bool,
 ) -> Outcome:
     t, page, reports = (
         voice(job.preferences.language),
         job.view.partition(":")[2],
-        _in_view(findings, view, keys),
+        _in_view(findings, view, keyboard),
     )
     scene = Scene(
         findings,
         reports,
         t,
-        keys,
+        keyboard,
         VIEWS.values(),
         draft,
         int(page) if page.isdecimal() else 0,
         job.round.round.id if job.round else None,
-        round_change(job, findings, t) if keys.part is None else (),
+        round_change(job, findings, t) if keyboard.part is None else (),
     )
     stated = draft if has_files else None
     return Outcome(
         "result",
         view.render(scene),
-        keys.steps,
+        keyboard.steps,
         wants_more_files=bool(stated and stated.frame.parts[1:]),
         figures=figures_of(findings) if job.wants_figures else {},
         line=paragraph.one_line(scene.only, t) if scene.only and not job.recipe_id else "",
@@ -188,18 +190,18 @@ def _shown(
     )
 
 
-def _unsettled(attempt: Attempt, refusal: Problem, t: Voice, keys: Keys) -> Outcome:
+def _unsettled(attempt: Attempt, refusal: Problem, t: Voice, keyboard: Keyboard) -> Outcome:
     if refusal.cause is Cause.CONFIRM:
-        reply = confirming(attempt, refusal.choices, t, keys)
+        reply = confirming(attempt, refusal.choices, t, keyboard)
     elif refusal.cause in _MENDED_IN_THE_EDITOR and attempt.draft:
-        reply = editor.edit("columns", attempt, t, keys)
+        reply = editor.edit("columns", attempt, t, keyboard)
         reply = Reply([*explain(refusal, t).blocks, *reply.blocks], reply.buttons)
     else:
-        reply = explain(refusal, t, keys, is_editable=attempt.draft is not None)
+        reply = explain(refusal, t, keyboard, is_editable=attempt.draft is not None)
     is_one = refusal.cause is Cause.ONE_RATER or (
         refusal.cause is Cause.CONFIRM and bool(attempt.draft and attempt.draft.frame.parts[1:])
     )
     status = "question" if refusal.choices else "error"
     return Outcome(
-        status, [reply], keys.steps, is_one, {"choices": keys.choices}, cause=refusal.cause
+        status, [reply], keyboard.steps, is_one, {"choices": keyboard.choices}, cause=refusal.cause
     )

@@ -6,7 +6,7 @@ from typing import Any
 
 from bot.lab.ratings import Records
 from bot.preferences import Preferences
-from bot.presentation.keys import Step
+from bot.presentation.keyboard import Step
 from bot.problems import Cause
 from bot.reply import Reply
 

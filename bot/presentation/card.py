@@ -1,10 +1,11 @@
 """One result's card: the answer first, then the data as read, on one phone screen."""
 
-from bot.analysis import Design, Report
+from bot.analysis import Report
 from bot.i18n import Voice, clip
 from bot.presentation import tables, terms
 from bot.presentation.meaning import meaning
 from bot.reply import Block, text, title
+from kappa.entry import Family
 from kappa.registry import COEFFICIENTS
 
 _RARE_SHARE = 0.15
@@ -28,7 +29,7 @@ def headline(report: Report, t: Voice) -> list[Block]:
     name, value = t(report.entry.name), report.headline.value
     if value is None:
         return [title(t("{name} is undefined", name=name))]
-    lines = [terms.label_line(value, report.scale, t), _interval(report, t)]
+    lines = [terms.label_line(value, report.benchmark, t), _interval(report, t)]
     if report.is_unsettled:
         is_ordered = report.sample.scale.level == "ordinal"
         other = report.result.key_if(not is_ordered)
@@ -51,7 +52,7 @@ def _interval(report: Report, t: Voice) -> str:
     line = t("{level} interval: {span}", level=level, span=span)
     if report.method not in _USUAL_METHODS:
         line += f" ({t(terms.METHODS[report.method])})"
-    elif report.key == "kappa" and report.design is Design.PAIR and report.is_large_sample:
+    elif report.key == "kappa" and report.design.has_table and report.is_large_sample:
         line += " " + t("(to report)")  # The textbook's stands below it.
     return "\n".join(filter(None, [line, *terms.interval_caveats(report, t)]))
 
@@ -59,7 +60,7 @@ def _interval(report: Report, t: Voice) -> str:
 def who(report: Report, t: Voice) -> str:
     if report.raters in ([], ["1", "2"]):
         return ""
-    if report.design is Design.PAIR:
+    if report.design.has_table:
         return " · ".join(f"{n}{t.colon}{clip(name)}" for n, name in enumerate(report.raters, 1))
     return t("Raters: {names}", names=report.raters)
 
@@ -67,10 +68,10 @@ def who(report: Report, t: Voice) -> str:
 def _as_read(report: Report, t: Voice) -> list[Block]:
     n, names = report.headline.n, terms.category_names(report, t)
     size = f"N = {t.number(n)}" if n else ""
-    if report.design is Design.REPORTED:
+    if not report.design.has_ratings:
         return [text(size)]
     shown = []
-    if report.design is Design.PAIR:
+    if report.design.has_table:
         shown = (
             tables.counts_table(names, report.table.counts.tolist(), t) if len(names) <= 9 else []
         )
@@ -79,13 +80,13 @@ def _as_read(report: Report, t: Voice) -> list[Block]:
     elif report.raters:
         size += f" · {terms.raters(len(report.raters), t)}"
     listed = ""
-    if report.design is not Design.MEASUREMENTS and not shown:
+    if not report.design.is_measured and not shown:
         listed = f"{terms.categories(len(names), t)}{t.colon}{t.names(names)}"
     return [*shown, text(size, who(report, t), listed)]
 
 
 def _figures(report: Report, t: Voice) -> list[str]:
-    if report.design is Design.MEASUREMENTS:
+    if report.design.is_measured:
         return _measurements(report, t)
     result = report.result
     beside = [
@@ -102,12 +103,12 @@ def _figures(report: Report, t: Voice) -> list[str]:
     test = ""
     if plain.test.statistic is not None:
         test = f"z = {t.number(plain.test.statistic, 2)}, {t.p(plain.test.p)}"
-    has_pabak = report.design is Design.PAIR and len(report.table.categories) > 1
+    has_pabak = report.design.has_table and len(report.table.categories) > 1
     pabak = f"PABAK {t.number(result['pabak'].value, 3)}" if has_pabak else ""
     lines.append(" · ".join(filter(None, [pabak, test])))
-    if report.design is Design.PAIR and not test and plain.value is not None:
+    if report.design.has_table and not test and plain.value is not None:
         lines.append(t("z and p are undefined: these totals fix κ at 0."))
-    if report.design is not Design.PANEL:
+    if report.design.has_cohens_error:
         lines.append(_textbook(report, t))
     elif report.key == "alpha_nominal" and result.shape.has_gaps:
         lines.append(t("Alpha is used because some ratings are missing."))
@@ -121,8 +122,10 @@ def _beside(report: Report) -> list[str]:
     if report.sample.scale.level == "sets":
         keys = ["alpha_jaccard", *keys]
     elif report.sample.scale.level != "nominal" and not report.is_unsettled:
-        keys = ["kappa_linear", "kappa_quadratic", *keys] if report.design is Design.PAIR else keys
-        keys += ["icc2"] if report.design is Design.PANEL or report.key.startswith("alpha") else []
+        keys = ["kappa_linear", "kappa_quadratic", *keys] if report.design.has_table else keys
+        keys += (
+            ["icc2"] if report.design.pools_raters or report.entry.family is Family.ALPHA else []
+        )
     at_the_head = (
         [result.key_if(True), result.key_if(False)] if report.is_unsettled else [report.key]
     )
@@ -138,7 +141,7 @@ def _textbook(report: Report, t: Voice) -> str:
             "Textbook error {error}: {span}", error=t.number(error, 4), span=terms.span(wald, t, 3)
         )
     line = t("Textbook error {error}", error=t.number(error, 4))
-    if report.design is Design.REPORTED:
+    if not report.design.has_ratings:
         line += "\n" + t("An interval needs 10 agreements and 10 disagreements, or the table.")
     return line
 
@@ -172,7 +175,7 @@ def _accuracy(report: Report, t: Voice) -> list[str]:
 
 
 def _rare_category(report: Report, t: Voice) -> str:
-    if report.design is Design.REPORTED or report.key not in ("kappa", "fleiss", "alpha_nominal"):
+    if not report.design.has_ratings or report.key not in ("kappa", "fleiss", "alpha_nominal"):
         return ""
     shares = report.result.category_shares
     if len(shares) != 2 or not 0 < shares.min() < _RARE_SHARE or report.sample.has_reference:
@@ -187,7 +190,7 @@ def _rare_category(report: Report, t: Voice) -> str:
 
 def _measurements(report: Report, t: Voice) -> list[str]:
     lines = [t("Absolute agreement of one rater's measurements.")] if report.key == "icc2" else []
-    if report.result.shape.has_gaps and report.key.startswith("icc"):
+    if report.result.shape.has_gaps and report.entry.family is Family.ICC:
         lines.append(t("Some ratings are missing, so it is fitted by REML."))
     if report.result.bland_altman or "icc3" not in report.result.keys:
         return [*lines, *_differences(report, t)]

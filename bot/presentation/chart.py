@@ -16,7 +16,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter
 
 import kappa
-from bot.analysis import Design, Report
+from bot.analysis import Report
 from bot.i18n import Voice
 from bot.presentation import terms
 from bot.presentation.heat_map import heat_map
@@ -73,7 +73,7 @@ def _figure(height: float, is_for_print: bool) -> Figure:
 
 
 def _single(report: Report, letters: Lettering, t: Voice, is_for_print: bool) -> tuple[Figure, str]:
-    is_bare = report.design is Design.REPORTED
+    is_bare = not report.design.has_ratings
     figure = _figure(2.2 if is_bare else 5.4 if is_for_print else 7.4, is_for_print)
     if not is_for_print:
         name = terms.title_of(report, t)
@@ -93,7 +93,7 @@ def _single(report: Report, letters: Lettering, t: Voice, is_for_print: bool) ->
 def _data(axes: Axes, report: Report, letters: Lettering, t: Voice) -> str:
     """Draw what suits the data, and return its caption."""
     names, result = terms.category_names(report, t), report.result
-    if report.design is Design.PAIR and not (result.bland_altman and len(names) > _MOST_ANNOTATED):
+    if report.design.has_table and not (result.bland_altman and len(names) > _MOST_ANNOTATED):
         heat_map(axes, report.table.counts.astype(float), names, letters, t)
         rows, columns = (
             t("Rater {name}", name=n) if n.isdecimal() else letters(n) for n in report.raters
@@ -113,7 +113,7 @@ def _data(axes: Axes, report: Report, letters: Lettering, t: Voice) -> str:
         return t(
             "Bland-Altman plot: the bias and the 95% limits of agreement, with their intervals"
         )
-    if report.design is Design.MEASUREMENTS:
+    if report.design.is_measured:
         _scatter(axes, report, t)
         return t("Two ratings of each item")
     each = map(Plotted, names[:_MOST_NAMED], result.category_kappas)
@@ -215,7 +215,7 @@ def _scale(axes: Axes, report: Report, t: Voice) -> None:
     """The coefficient and its interval on the labelled bands."""
     value, interval = report.headline.value, report.interval
     left = min(0.0, (interval.low if interval else value or 0) - 0.03)
-    bands = [band for band in kappa.SCALES[report.scale].bands if band.high > left]
+    bands = [band for band in kappa.SCALES[report.benchmark].bands if band.high > left]
     # A published cut point is the round one of a band's end and the next band's start.
     cuts = [min(a.high, b.low or 0, key=lambda cut: cut * 20 % 1 != 0) for a, b in pairwise(bands)]
     edges = [left, *(max(float(cut), 0) for cut in cuts), 1.0]
@@ -233,7 +233,7 @@ def _scale(axes: Axes, report: Report, t: Voice) -> None:
     ticks = [edge for edge in edges if edge >= 0 or edge < -0.15]
     axes.set_xticks(ticks, [t.number(edge, 2) for edge in ticks], fontsize=10)
     axes.set(xlim=(left, 1), ylim=(0, 1), yticks=[])
-    axes.set_xlabel(t(terms.SCALES[report.scale]), size=10)
+    axes.set_xlabel(t(terms.SCALES[report.benchmark]), size=10)
 
 
 def _point(axes: Axes, height: float, value: float | None, interval: kappa.Interval | None) -> None:

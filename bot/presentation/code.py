@@ -8,11 +8,12 @@ from bot.i18n import Voice
 from bot.reply import Attachment, Block, example, text, title
 from kappa.arrays import Floats, turns
 from kappa.data import Shares
+from kappa.entry import Family
 from kappa.tally import Crowd
 
 _LONGEST_TABLE = 8
 _FILE = "ratings.csv"
-_BY_VALUE = ("icc", "alpha_interval", "alpha_ratio")
+_ALPHAS_BY_VALUE = ("alpha_interval", "alpha_ratio")
 
 
 def code(report: Report, t: Voice) -> tuple[list[Block], Attachment | None]:
@@ -42,9 +43,9 @@ def _lines(report: Report) -> tuple[list[str], list[str], np.ndarray | None]:
     r = [f'x <- as.matrix(read.csv("{_FILE}", header = FALSE))']
     python = ["import numpy as np", f'x = np.genfromtxt("{_FILE}", delimiter=",", ndmin=2)']
     matrix: np.ndarray | None = (
-        report.table.counts if report.key.startswith("kappa") else _ratings(report)
+        report.table.counts if report.entry.family is Family.COHEN else _ratings(report)
     )
-    if report.key.startswith("kappa") and matrix is not None and len(matrix) <= _LONGEST_TABLE:
+    if report.entry.family is Family.COHEN and matrix is not None and len(matrix) <= _LONGEST_TABLE:
         r = [
             f"x <- matrix(c({', '.join(map(str, matrix.ravel()))}), "
             f"nrow = {len(matrix)}, byrow = TRUE)"
@@ -52,7 +53,7 @@ def _lines(report: Report) -> tuple[list[str], list[str], np.ndarray | None]:
         python, matrix = [f"x = {matrix.tolist()}"], None
     k = str(len(report.sample.scale.categories))
     # With gaps, pingouin has no REML, and psych takes the one-way ICC from the two-way model.
-    is_fitted = report.key.startswith("icc") and report.result.shape.has_gaps
+    is_fitted = report.entry.family is Family.ICC and report.result.shape.has_gaps
     has_r = entry.snippet.r and not (is_fitted and report.key.startswith("icc1"))
     r = [*r, entry.snippet.r.replace("{k}", k)] if has_r else []
     python = (
@@ -67,7 +68,7 @@ def _ratings(report: Report) -> Floats:
     """Items × raters, as the coefficient takes them."""
     shape, data = report.result.shape, report.sample.data
     if isinstance(data, Crowd):
-        place = data.rater if report.key.startswith("icc") else turns(data.item)
+        place = data.rater if report.entry.family is Family.ICC else turns(data.item)
         codes = np.full((data.item.max() + 1, place.max() + 1), -1)
         codes[data.item, place] = data.label
     elif isinstance(data, kappa.Counts):
@@ -79,11 +80,8 @@ def _ratings(report: Report) -> Floats:
         codes[codes == len(data.categories)] = -1
     else:
         codes = np.repeat(shape.ratings.codes, shape.ratings.repeats, axis=0)
-    numbers = (
-        shape.values
-        if report.key.startswith(_BY_VALUE)
-        else np.arange(len(report.sample.scale.categories)) + 1
-    )
-    fewest = 2 if shape.is_pair or report.key.startswith(("icc", "alpha")) else 1
+    is_by_value = report.entry.family is Family.ICC or report.key in _ALPHAS_BY_VALUE
+    numbers = shape.values if is_by_value else np.arange(len(report.sample.scale.categories)) + 1
+    fewest = 2 if shape.is_pair or report.entry.family in (Family.ICC, Family.ALPHA) else 1
     values: Floats = np.append(numbers, np.nan)[codes[(codes >= 0).sum(axis=1) >= fewest]]
     return values

@@ -3,12 +3,13 @@
 import numpy as np
 
 import kappa
-from bot.analysis import Design, Report
+from bot.analysis import Report
 from bot.figures import MOST_PAIR_INTERVALS
 from bot.i18n import N_, Voice, clip
 from bot.presentation import tables, terms
 from bot.reply import Block, text, title
 from kappa.differences import smallest_detectable_change
+from kappa.entry import Family
 from kappa.registry import COEFFICIENTS
 from kappa.scales import RELIABLE_DATA
 
@@ -24,9 +25,9 @@ _MOST_SPELLED_OUT = 4
 
 def details(report: Report, t: Voice) -> list[Block]:
     blocks = [title(t("Coefficients")), text(*_coefficients(report, t)), *_measurements(report, t)]
-    if report.design in (Design.PAIR, Design.PANEL):
+    if report.design.has_categories:
         blocks += _accuracy(report, t) + _categories(report, t)
-    if report.design is Design.PAIR and len(report.table.categories) > 1:
+    if report.design.has_table and len(report.table.categories) > 1:
         blocks += _expected(report, t) + _bias(report, t)
     if report.result.shape.compares_raters:
         blocks += _raters(report, t)
@@ -35,7 +36,7 @@ def details(report: Report, t: Voice) -> list[Block]:
 
 def is_abridged(report: Report) -> bool:
     """Whether the workbook holds tables that the message has no room for."""
-    is_coded = report.design in (Design.PAIR, Design.PANEL)
+    is_coded = report.design.has_categories
     many_categories = is_coded and len(report.sample.scale.names) > tables.MOST_ROWS
     return many_categories or (
         report.result.shape.compares_raters and len(report.raters) > tables.MOST_ROWS
@@ -49,14 +50,14 @@ def _coefficients(report: Report, t: Voice) -> list[str]:
         if interval := report.shown_interval(key):
             shown += f" ({terms.span(interval, t)})"
         lines.append(f"{t(entry.name)} = {shown} — {t(entry.purpose)}")
-    if report.design is Design.PAIR:
+    if report.design.has_table:
         most, error = (
             t.number(kappa.maximum_kappa(report.table), 3),
             t.number(result["kappa"].standard_error, 4),
         )
         lines.append(t("Maximum κ = {value} — the most that these totals allow", value=most))
         lines.append(t("Fleiss-Cohen-Everitt standard error: {value}", value=error))
-    elif report.design is Design.PANEL and report.headline.standard_error is not None:
+    elif report.design.pools_raters and report.headline.standard_error is not None:
         lines.append(
             t("Gwet's standard error: {value}", value=t.number(report.headline.standard_error, 4))
         )
@@ -221,7 +222,7 @@ def _scales(report: Report, t: Voice) -> list[Block]:
     value = report.headline.value
     if value is None:
         return []
-    scales = terms.usual_scales(report.key.startswith("icc"), report.scale)
+    scales = terms.usual_scales(report.entry.family is Family.ICC, report.benchmark)
     lines = [terms.label_line(value, scale, t) for scale in scales]
     if "mchugh" in scales:
         low, high = RELIABLE_DATA[kappa.interpret(value, "mchugh").label]

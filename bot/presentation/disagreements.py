@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from bot.analysis import Design, Report
+from bot.analysis import Report
 from bot.i18n import Voice, clip
 from bot.presentation import terms
 from bot.presentation.final_dataset import agreement_line
@@ -42,7 +42,7 @@ def disagreements(reports: Sequence[Report], t: Voice) -> tuple[list[Block], Att
 
 
 def _confusions(report: Report, t: Voice, is_alone: bool) -> dict[str, int]:
-    if report.design not in (Design.PAIR, Design.PANEL):
+    if not report.design.has_categories:
         return {}
     matrix = report.confusions
     names, k = [clip(name, 30) for name in terms.category_names(report, t)], len(matrix)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 import numpy as np
 
 import kappa
-from bot.analysis import Design, Findings, Report
+from bot.analysis import Findings, Report
 from bot.figures import MOST_PAIR_INTERVALS
 from bot.i18n import Voice
 from bot.presentation import notes, terms
@@ -71,7 +71,7 @@ def _summary(report: Report, t: Voice) -> Iterator[Row]:
         **_limits(report.interval, t),
         t("Confidence level"): Share(report.preferences.level) if report.interval else None,
         t("Label"): t(terms.LABELS[band.label]) if band else t("undefined"),
-        t("Scale"): t(terms.SCALES[report.scale]),
+        t("Scale"): t(terms.SCALES[report.benchmark]),
         t("Score"): report.score[0]
         if report.sample.has_reference and result.shape.is_coded
         else None,
@@ -100,7 +100,7 @@ def _categories(report: Report, t: Voice) -> Iterator[Row]:
     result = report.result
     if result.code_kappas:
         yield from ({t("Category"): code, "κ": value} for code, value in result.code_kappas.items())
-    elif report.design in (Design.PAIR, Design.PANEL):
+    elif report.design.has_categories:
         for at, name in enumerate(terms.category_names(report, t)):
             row: Row = {
                 t("Category"): as_written(name),
@@ -118,7 +118,7 @@ def _categories(report: Report, t: Voice) -> Iterator[Row]:
 
 def _cells(report: Report, t: Voice) -> Iterator[Row]:
     """A row for each cell of two raters' table; of a large one, only those in use."""
-    if report.design is not Design.PAIR:
+    if not report.design.has_table:
         return
     names = list(map(as_written, terms.category_names(report, t)))
     counts, expected = report.table.counts, report.expected_counts
@@ -211,7 +211,7 @@ def _reading(
     raters = list(dict.fromkeys(name for report in reports for name in report.raters))
     lines = [(t("Raters"), ", ".join(raters))]
     for name, report in {
-        report.sample.variable: report for report in reports if report.design is not Design.REPORTED
+        report.sample.variable: report for report in reports if report.design.has_ratings
     }.items():
         scale = report.sample.scale
         listed = (

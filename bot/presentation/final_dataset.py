@@ -71,7 +71,11 @@ def final_dataset(table: ItemTable, settled: Settled, agreement: str, t: Voice) 
 
 def state_words() -> dict[str, State]:
     """What a sheet of disagreements says of a row, in any language."""
-    return {cells.key(voice(name)(STATES[state])): state for name in LANGUAGES for state in State}
+    return {
+        cells.normal_form(voice(name)(STATES[state])): state
+        for name in LANGUAGES
+        for state in State
+    }
 
 
 def from_returned(returned: Returned, table: ItemTable | None, agreement: str, t: Voice) -> Reply:
@@ -79,22 +83,29 @@ def from_returned(returned: Returned, table: ItemTable | None, agreement: str, t
     if table is None:
         table, agreement = _own_table(returned), returned.agreement
     described = len(table.about)
-    keys = zip(*(map(cells.text_key, column.tolist()) for _, column in table.about), strict=True)
+    keys = zip(*(map(cells.normal_name, column.tolist()) for _, column in table.about), strict=True)
     row_of = {key: row for row, key in enumerate(keys)}
-    known = {cells.key(name): name for _, column in table.ratings for name in column.texts if name}
-    known |= {cells.key(name): name for name in table.agreed.texts if name}
+    known = {
+        cells.normal_form(name): name
+        for _, column in table.ratings
+        for name in column.texts
+        if name
+    }
+    known |= {cells.normal_form(name): name for name in table.agreed.texts if name}
     settled: dict[int, tuple[str, Way]] = {}
     for row, consensus in returned.filled():
-        at = row_of.get(tuple(map(cells.text_key, row[:described])))
+        at = row_of.get(tuple(map(cells.normal_name, row[:described])))
         if at is None or not _has_the_ratings(row, table, at):
             raise problem(Cause.STRAY_DISPUTE, name=" · ".join(row[:described]))
-        if cells.key(consensus) != cells.key(table.agreed[at]):
-            settled[at] = known.get(cells.key(consensus), consensus), Way.PERSON
+        if cells.normal_form(consensus) != cells.normal_form(table.agreed[at]):
+            settled[at] = known.get(cells.normal_form(consensus), consensus), Way.PERSON
     if not settled:
         raise problem(Cause.EMPTY_CONSENSUS)
     reply = final_dataset(table, settled, agreement, t)
     new = list(
-        dict.fromkeys(label for label, _ in settled.values() if cells.key(label) not in known)
+        dict.fromkeys(
+            label for label, _ in settled.values() if cells.normal_form(label) not in known
+        )
     )
     warning = (
         t("No rater used these labels, so check their spelling: {names}.", names=new) if new else ""
@@ -104,8 +115,8 @@ def from_returned(returned: Returned, table: ItemTable | None, agreement: str, t
 
 def _has_the_ratings(row: Sequence[str], table: ItemTable, at: int) -> bool:
     """Ids such as 1, 2, 3 are the same in any two studies."""
-    given = Counter(cells.key(column[at]) for _, column in table.ratings if column[at])
-    return given <= Counter(map(cells.key, row[len(table.about) :]))
+    given = Counter(cells.normal_form(column[at]) for _, column in table.ratings if column[at])
+    return given <= Counter(map(cells.normal_form, row[len(table.about) :]))
 
 
 def _own_table(returned: Returned) -> ItemTable:
@@ -114,7 +125,7 @@ def _own_table(returned: Returned) -> ItemTable:
     header, *rows = returned.everything.rows
     note, words = returned.everything.note, state_words()
     columns = [(name, Cells.of([row[at] for row in rows])) for at, name in enumerate(header)]
-    state = np.array([words.get(cells.key(row[note]), State.UNRATED) for row in rows])
+    state = np.array([words.get(cells.normal_form(row[note]), State.UNRATED) for row in rows])
     agreed = Cells.of(
         [
             row[note + 1] if own != State.DISPUTED else ""

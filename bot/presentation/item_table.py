@@ -175,7 +175,7 @@ def _states(report: Report, columns: Columns) -> tuple[Ints, Cells]:
 def _tell_items_apart(about: Columns, count: int) -> bool:
     if not about or len(np.unique(about[0][1].codes)) == count:
         return bool(about)
-    keys = zip(*(map(cells.text_key, column.tolist()) for _, column in about), strict=True)
+    keys = zip(*(map(cells.normal_name, column.tolist()) for _, column in about), strict=True)
     return len(set(keys)) == count
 
 

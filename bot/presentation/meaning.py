@@ -3,27 +3,29 @@
 import numpy as np
 
 import kappa
-from bot.analysis import Design, Report
+from bot.analysis import Report
 from bot.i18n import Voice, clip
 from bot.presentation import terms
 from kappa.contrasts import is_clear
+from kappa.entry import Family
 
 _WIDE = 0.4
 _CODING_TARGET = 0.7
 _MEASURING_TARGET = 0.75
 _NOTABLE_BIAS = 0.5  # standard deviations of the differences
+_HIGH_AGREEMENT, _PARADOX_GAP, _DOMINANT_SHARE = 0.75, 0.25, 0.75  # the kappa paradox
 
 
 def meaning(report: Report, t: Voice) -> str:
     value = report.headline.value
-    if value is None and report.design is Design.MEASUREMENTS:
+    if value is None and report.design.is_measured:
         return t("The items do not differ from each other, so the coefficient is undefined.")
     if value is None:
         return t(
             "Every rating is the same, so chance alone explains the agreement and the coefficient "
             "comes to 0/0. Report the agreement, and rate items that differ."
         )
-    if (rater := constant_rater(report)) is not None and report.key.startswith("kappa"):
+    if (rater := constant_rater(report)) is not None and report.entry.family is Family.COHEN:
         return t(
             "Rater “{name}” gave the same answer throughout, so κ is 0 whatever the other "
             "did, and it cannot be tested.",
@@ -38,11 +40,11 @@ def meaning(report: Report, t: Voice) -> str:
 
 
 def target_of(report: Report) -> float:
-    return _MEASURING_TARGET if report.key.startswith("icc") else _CODING_TARGET
+    return _MEASURING_TARGET if report.entry.family is Family.ICC else _CODING_TARGET
 
 
 def constant_rater(report: Report) -> str | None:
-    if report.design is not Design.PAIR:
+    if not report.design.has_table:
         return None
     margins = report.table.row_totals, report.table.column_totals
     pairs = zip(report.raters, margins, strict=True)
@@ -52,14 +54,18 @@ def constant_rater(report: Report) -> str | None:
 def is_paradox(report: Report) -> bool:
     value, observed = report.headline.value, report.result.observed
     if (
-        report.design is Design.REPORTED
+        not report.design.has_ratings
         or report.key != report.result.plain_key
         or value is None
         or observed is None
     ):
         return False
-    is_high = observed >= 0.75 and observed - value >= 0.25
-    return is_high and value < _CODING_TARGET and report.result.category_shares.max() >= 0.75
+    is_high = observed >= _HIGH_AGREEMENT and observed - value >= _PARADOX_GAP
+    return (
+        is_high
+        and value < _CODING_TARGET
+        and report.result.category_shares.max() >= _DOMINANT_SHARE
+    )
 
 
 def _bias(report: Report, t: Voice) -> str:
@@ -69,7 +75,8 @@ def _bias(report: Report, t: Voice) -> str:
     bias, low, high = limits.bias.value, limits.bias.low or 0, limits.bias.high or 0
     if not is_clear(kappa.Interval(low, high)) or abs(bias) < _NOTABLE_BIAS * limits.deviation:
         return ""
-    higher, lower = (clip(name, 24) for name in report.raters[:: 1 if bias > 0 else -1])
+    first, second = (clip(name, 24) for name in report.raters)
+    higher, lower = (first, second) if bias > 0 else (second, first)
     size = t.number(abs(bias), terms.unit_places(limits.deviation))
     return t(
         "{higher} reads {size} higher than {lower} on average. More items will not mend that; "
@@ -125,7 +132,7 @@ def _more_items(report: Report, t: Voice) -> str:
 
 
 def _costliest(report: Report, t: Voice) -> str:
-    if report.design not in (Design.PAIR, Design.PANEL) or len(report.sample.scale.categories) < 3:
+    if not report.design.has_categories or len(report.sample.scale.categories) < 3:
         return ""
     costs = report.confusions
     if weights := report.entry.weights or (

@@ -9,7 +9,7 @@ from bot.reading.dataset import Attempt, Draft
 from bot.reading.spec import Use
 from bot.reply import Block
 from kappa.samples import Sample
-from kappa.study import NUMERIC_LEVELS, Scale, Study
+from kappa.study import NUMERIC_LEVELS, RatingScale, Study
 
 _MOST_DESCRIBED = 4  # Beyond this, variables are listed without their labels.
 _MOST_LABELS = 4
@@ -138,7 +138,7 @@ def _rated(draft: Draft, study: Study | None, t: Voice) -> str:
     return "" if is_headed else t("Rated ({count}): {names}", count=len(names), names=names)
 
 
-def _labels(scale: Scale, t: Voice) -> str:
+def _labels(scale: RatingScale, t: Voice) -> str:
     names = [clip(name, 16) for name in scale.names]
     if scale.level in NUMERIC_LEVELS or (scale.is_ordered and len(names) > 2):
         return t("{low} to {high}", low=names[0], high=names[-1])

@@ -7,12 +7,13 @@ the statistic and its level, and the estimate with its uncertainty.
 from collections.abc import Sequence
 
 import kappa
-from bot.analysis import Design, Findings, Report
+from bot.analysis import Findings, Report
 from bot.i18n import N_, Voice, clip
 from bot.presentation import contrasts, notes, terms
 from bot.presentation.meaning import is_paradox, meaning
 from bot.reply import Block, aside, example, text, title
 from kappa.bootstrap import RESAMPLES
+from kappa.entry import Family
 from kappa.references import SCALE_SOURCES, SOURCES
 from kappa.registry import COEFFICIENTS
 
@@ -56,7 +57,7 @@ def references(words: str, reports: Sequence[Report]) -> list[str]:
     """Those that the paragraph cites."""
     known = (*SOURCES.values(), *(report.entry.source for report in reports))
     used = {reference for citation, reference in known if citation in words}
-    return sorted(used | {SCALE_SOURCES[report.scale] for report in reports if report.band})
+    return sorted(used | {SCALE_SOURCES[report.benchmark] for report in reports if report.band})
 
 
 def _cited(source: str) -> str:
@@ -74,7 +75,7 @@ def _design(reports: Sequence[Report], t: Voice) -> str:
     sentences = [t("The data comprised {items} and {raters}.", items=items, raters=raters)]
     if sample.within is not None:
         sentences = [t("The data comprised {items}.", items=items)]
-    elif len(reports) == 1 and largest.design in (Design.PAIR, Design.PANEL):
+    elif len(reports) == 1 and largest.design.has_categories:
         categories = terms.categories(len(terms.category_names(largest, t)), t)
         sentences = [
             t(
@@ -84,7 +85,7 @@ def _design(reports: Sequence[Report], t: Voice) -> str:
                 categories=categories,
             )
         ]
-    if largest.design is not Design.REPORTED and (largest.result.shape.has_gaps or not names):
+    if largest.design.has_ratings and (largest.result.shape.has_gaps or not names):
         sizes = largest.result.shape.paired_votes.votes.totals
         fewest, most = int(sizes.min()), int(sizes.max())
         span = t.number(most) if fewest == most else t("{low} to {high}", low=fewest, high=most)
@@ -111,7 +112,7 @@ def _coefficient(report: Report, t: Voice) -> str:
         name=name,
         source=report.entry.source.citation,
     )
-    is_fitted = report.key.startswith("icc") and report.headline.methods == ("generalized",)
+    is_fitted = report.entry.family is Family.ICC and report.headline.methods == ("generalized",)
     return (
         f"{sentence} {t('Some ratings are missing, so it is fitted by REML.')}"
         if is_fitted
@@ -122,7 +123,7 @@ def _coefficient(report: Report, t: Voice) -> str:
 def _one(report: Report, t: Voice) -> list[str]:
     result, band = report.result, report.band
     if band is None:
-        is_measured = report.design is Design.MEASUREMENTS
+        is_measured = report.design.is_measured
         return [
             meaning(report, t)
             if is_measured
@@ -279,7 +280,7 @@ def _across(findings: Findings, t: Voice) -> list[str]:
 
 
 def _scale(report: Report, t: Voice) -> str:
-    return f"{t(terms.SCALES[report.scale])} ({kappa.SCALES[report.scale].year})"
+    return f"{t(terms.SCALES[report.benchmark])} ({kappa.SCALES[report.benchmark].year})"
 
 
 def _estimate(report: Report, key: str, t: Voice) -> str:

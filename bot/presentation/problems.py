@@ -7,7 +7,7 @@ from typing import Any
 from bot import limits
 from bot.i18n import N_, Voice, clip
 from bot.presentation import terms
-from bot.presentation.keys import Keys
+from bot.presentation.keyboard import Keyboard
 from bot.problems import Cause, Choice, Problem
 from bot.reading.prose.word_problem import NOT_GIVEN
 from bot.reply import Reply, example, in_rows, text, title
@@ -155,7 +155,7 @@ _LIMITS = {
 
 
 def explain(
-    problem: Problem, t: Voice, keys: Keys | None = None, is_editable: bool = False
+    problem: Problem, t: Voice, keyboard: Keyboard | None = None, is_editable: bool = False
 ) -> Reply:
     message, sample = MESSAGES[problem.cause]
     blocks = [
@@ -164,20 +164,20 @@ def explain(
     ]
     if problem.cause is Cause.WHICH_FIGURE:
         blocks.append(title(t(_FIGURES[problem.values["figure"]])))
-    if keys is None:
+    if keyboard is None:
         return Reply(blocks)
     view = problem.values.get("view", "card")
     rows = [
-        [keys.choice(_label(problem, c, t), c.options, view)]
+        [keyboard.choice(_label(problem, c, t), c.options, view)]
         for c in problem.choices[:_MOST_CHOICES]
     ]
     if problem.cause is Cause.WHICH_FIGURE:
         rows = [list(row) for row in in_rows([row[0] for row in rows[:-1]], 3)] + rows[-1:]
     elif problem.cause is Cause.WHICH_ORDER:
-        rows.insert(0, [keys.view(t("Set the order"), "order")])
+        rows.insert(0, [keyboard.view(t("Set the order"), "order")])
     elif problem.cause is Cause.NO_COMMON_CATEGORY:
-        rows.append([keys.view(t("Merge categories"), "merge")])
-    return Reply(blocks, [*rows, [keys.view(t("Change"), "fix")]] if is_editable else rows)
+        rows.append([keyboard.view(t("Merge categories"), "merge")])
+    return Reply(blocks, [*rows, [keyboard.view(t("Change"), "fix")]] if is_editable else rows)
 
 
 def opposite_label(question: Problem, t: Voice) -> str:

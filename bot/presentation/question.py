@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from bot.i18n import Voice, clip
 from bot.presentation import notes
-from bot.presentation.keys import Keys
+from bot.presentation.keyboard import Keyboard
 from bot.presentation.outline import outline, rows_line, table_preview
 from bot.presentation.problems import opposite_label
 from bot.problems import Choice, Problem
@@ -15,7 +15,7 @@ _TELLING_TOPICS = ("sheets", "occasions", "reference", "raters", "counts", "rate
 _LONGEST_LABEL = 60
 
 
-def confirming(attempt: Attempt, choices: Sequence[Choice], t: Voice, keys: Keys) -> Reply:
+def confirming(attempt: Attempt, choices: Sequence[Choice], t: Voice, keyboard: Keyboard) -> Reply:
     lines = outline(attempt, t)
     blocks = [title(t("Is this right?")), text(*lines.values()), *table_preview(attempt, t)]
     if attempt.reading:
@@ -23,8 +23,10 @@ def confirming(attempt: Attempt, choices: Sequence[Choice], t: Voice, keys: Keys
     labels = [t("Yes, go on")]
     for choice in choices[1:]:
         labels.append(_label(choice, attempt, labels, t))
-    buttons = [[keys.choice(label, c.options)] for label, c in zip(labels, choices, strict=True)]
-    return Reply(blocks, [*buttons, [keys.view(t("Change"), "fix")]])
+    buttons = [
+        [keyboard.choice(label, c.options)] for label, c in zip(labels, choices, strict=True)
+    ]
+    return Reply(blocks, [*buttons, [keyboard.view(t("Change"), "fix")]])
 
 
 def _label(choice: Choice, shown: Attempt, taken: Sequence[str], t: Voice) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from bot.analysis import Findings, Report
 from bot.i18n import Voice, clip
 from bot.presentation import terms
-from bot.presentation.keys import Keys
+from bot.presentation.keyboard import Keyboard
 from bot.reading.dataset import Draft
 from bot.reply import Block, Button, Reply, in_rows, text
 
@@ -39,7 +39,7 @@ class Scene:
     findings: Findings
     reports: Sequence[Report]  # all of the findings', or the one that `keys.part` names
     t: Voice
-    keys: Keys
+    keyboard: Keyboard
     views: Iterable[View]
     draft: Draft | None = None
     page: int = 0
@@ -52,15 +52,15 @@ class Scene:
 
     def menu(self, of: str) -> list[Sequence[Button]]:
         offered = [v for v in self.views if v.menu == of and v.label and v.applies(self)]
-        return in_rows([self.keys.view(self.t(view.label), view.name) for view in offered], 3)
+        return in_rows([self.keyboard.view(self.t(view.label), view.name) for view in offered], 3)
 
     def which_part(self, view: str) -> Reply:
         """For a view of one result, where there are several."""
-        t, keys, start = self.t, self.keys, self.page
+        t, keyboard, start = self.t, self.keyboard, self.page
         buttons = [
-            keys.view_of(clip(terms.title_of(report, t) or t("Overall"), 32), view, at)
+            keyboard.view_of(clip(terms.title_of(report, t) or t("Overall"), 32), view, at)
             for at, report in list(enumerate(self.reports))[start : start + _PAGE]
         ]
         if start + _PAGE < len(self.reports):
-            buttons.append(keys.view("›", f"{view}:{start + _PAGE}"))
-        return Reply([text(t("For which one?"))], [*in_rows(buttons, 2), keys.back(t)])
+            buttons.append(keyboard.view("›", f"{view}:{start + _PAGE}"))
+        return Reply([text(t("For which one?"))], [*in_rows(buttons, 2), keyboard.back(t)])

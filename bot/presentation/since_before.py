@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.analysis import Design, Findings, Report
+from bot.analysis import Findings, Report
 from bot.i18n import N_, Voice, clip
 from bot.presentation import contrasts, tables, terms
 from bot.reading import cells
@@ -44,20 +44,20 @@ def _report_of(findings: Findings, variable: str | None) -> Report:
     same = (
         r
         for r in findings.reports
-        if cells.key(r.sample.variable or "") == cells.key(variable or "")
+        if cells.normal_form(r.sample.variable or "") == cells.normal_form(variable or "")
     )
     return next(same, findings.reports[0])
 
 
 def _by_category(earlier: Report, later: Report, t: Voice) -> list[Block]:
-    if Design.MEASUREMENTS in (earlier.design, later.design):
+    if earlier.design.is_measured or later.design.is_measured:
         return []
     sides = [
         dict(zip(terms.category_names(r, t), r.result.category_kappas, strict=True))
         for r in (earlier, later)
     ]
-    names = {cells.key(name): name for side in sides for name in side}
-    by_key = [{cells.key(name): value for name, value in side.items()} for side in sides]
+    names = {cells.normal_form(name): name for side in sides for name in side}
+    by_key = [{cells.normal_form(name): value for name, value in side.items()} for side in sides]
     rows = [
         [clip(name), terms.short(by_key[0].get(key), t), "→", terms.short(by_key[1].get(key), t)]
         for key, name in names.items()

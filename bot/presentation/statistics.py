@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 import kappa
-from bot.analysis import Design, Report
+from bot.analysis import Report
 from bot.figures import statistics
 from bot.i18n import N_, Voice
 
@@ -45,5 +45,5 @@ def further_statistics(report: Report, t: Voice) -> Iterator[tuple[str, kappa.Es
                 t(name),
                 kappa.Estimate(found[key], found.get(f"{key}_low"), found.get(f"{key}_high")),
             )
-    if report.design is not Design.REPORTED and (usual := report.conventional_interval):
+    if report.design.has_ratings and (usual := report.conventional_interval):
         yield t("The conventional interval"), kappa.Estimate(report.headline.value, *usual)

@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 from statistics import NormalDist
 
-from bot.analysis import Design, Report
+from bot.analysis import Report
 from bot.i18n import Voice, clip
 from bot.presentation import tables, terms
 from bot.reply import Block, text, title
+from kappa.entry import Family
 from kappa.intraclass import Anova, components_of
 
 WorkedStep = tuple[str, Block]
@@ -26,7 +27,7 @@ def steps(report: Report, t: Voice) -> list[Block]:
 
 def _worked(report: Report, t: Voice) -> list[WorkedStep]:
     key, result = report.key, report.headline
-    if key.startswith("icc"):
+    if report.entry.family is Family.ICC:
         found = report.result.shape.variances
         return (
             _variances(report, found, t)
@@ -35,14 +36,14 @@ def _worked(report: Report, t: Voice) -> list[WorkedStep]:
         )
     if key == "w":
         return _ranks(report, t)
-    if key.startswith("alpha") and result.observed is None:
+    if report.entry.family is Family.ALPHA and result.observed is None:
         return _distances(report, t)
     if result.observed is None or result.expected is None:
         return [
             (t(report.entry.name), text(t(report.entry.purpose), f"= {t.number(result.value, 4)}"))
         ]
     if key == "kappa":
-        table = _table(report, t) if report.design is Design.PAIR else []
+        table = _table(report, t) if report.design.has_table else []
         return [*table, _coefficient(report, t), *_large_sample(report, t)]
     if key in ("fleiss", "alpha_nominal") and (key != "fleiss" or not report.result.shape.has_gaps):
         return [*_pooled(report, t), _coefficient(report, t)]

@@ -3,7 +3,7 @@
 import math
 
 import kappa
-from bot.analysis import Design, Report
+from bot.analysis import Report
 from bot.i18n import N_, Voice, clip
 from bot.preferences import SETTINGS
 
@@ -69,7 +69,7 @@ def capitalized(words: str) -> str:
 
 def category_names(report: Report, t: Voice) -> list[str]:
     """A table typed without names is yes and no, or numbered."""
-    if report.sample.scale.names or report.design is Design.REPORTED:
+    if report.sample.scale.names or not report.design.has_ratings:
         return list(report.sample.scale.names)
     k = len(report.table.categories)
     return [t("yes"), t("no")] if k == 2 else [str(number + 1) for number in range(k)]

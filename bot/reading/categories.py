@@ -1,4 +1,4 @@
-"""A list of categories, each with its key, its name and its number."""
+"""A list of categories, each with its normal form, its name and its number."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,23 +8,23 @@ import numpy as np
 from bot.reading import cells
 from kappa.arrays import Floats, Ints, picked
 
-Named = dict[str, str]  # each category's name, by its key
+Named = dict[str, str]  # each category's name, by its normal form
 
 
 @dataclass(frozen=True, eq=False)
 class Categories:
     """Kept as lists side by side, since measurements can have a million."""
 
-    keys: Sequence[str]
+    forms: Sequence[str]
     names: Sequence[str]
     numbers: Floats  # NaN for a word
 
     @classmethod
-    def of(cls, keys: Sequence[str], names: Sequence[str]) -> "Categories":
-        return cls(keys, names, cells.numbers(keys))
+    def of(cls, forms: Sequence[str], names: Sequence[str]) -> "Categories":
+        return cls(forms, names, cells.numbers(forms))
 
     def __len__(self) -> int:
-        return len(self.keys)
+        return len(self.forms)
 
     @property
     def words(self) -> list[str]:
@@ -35,9 +35,9 @@ class Categories:
         is_every = len(places) == len(self) and (np.diff(places) == 1).all()
         if is_every:
             return self
-        keys, names = picked(self.keys, places), picked(self.names, places)
-        return Categories(keys, names, self.numbers[places])
+        forms, names = picked(self.forms, places), picked(self.names, places)
+        return Categories(forms, names, self.numbers[places])
 
-    def places_of(self, keys: Sequence[str]) -> Ints:
-        place = {key: at for at, key in enumerate(self.keys)}
-        return np.array([place[key] for key in keys], np.intp)
+    def places_of(self, forms: Sequence[str]) -> Ints:
+        place = {form: at for at, form in enumerate(self.forms)}
+        return np.array([place[form] for form in forms], np.intp)

@@ -17,7 +17,7 @@ MISSING_MARKS = frozenset({
 })  # fmt: skip
 GROUPED = re.compile(r"[1-9]\d{0,2}(?:([,.'’_ ])\d{3})(?:\1\d{3})*")
 _NUMBER = re.compile(r"[+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[+-]\d{1,3})?")
-_SHORT_DECIMAL = re.compile(r"-?[1-9][0-9]{0,6}\.[0-9]{0,7}[1-9]")  # It is its own key.
+_SHORT_DECIMAL = re.compile(r"-?[1-9][0-9]{0,6}\.[0-9]{0,7}[1-9]")  # It is its own normal form.
 _PLAIN_DECIMAL = re.compile(r"-?[0-9]{1,15}\.[0-9]{1,30}")
 _GROUPED_DECIMAL = re.compile(r"([+-]?\d{1,3}(?:([,.' ])\d{3})+)(?!\2)[.,](\d+)")
 _DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}\b|\d{1,2}:\d\d\b|\d{1,2}[ -]\w{3,9}[ -]\d{4}")
@@ -27,6 +27,7 @@ _PLAINER = dict(zip("−–—٫٬’", "---.''", strict=True)) | dict.fromkeys(
 _LOOKALIKE = re.compile(f"[{''.join(_PLAINER)}]")
 _FOREIGN_DIGIT = re.compile(r"[^\D0-9]")
 _VISIBLE = re.compile(rf"[^\s\0{_INVISIBLE}{_DIRECTIONS}]")
+_MOST_OFFERED = 12  # names, where an option has an unknown one
 
 
 def tidy(text: str) -> str:
@@ -42,20 +43,20 @@ def has_text(text: str) -> bool:
     return bool(_VISIBLE.search(text))
 
 
-def text_key(text: str) -> str:
+def normal_name(text: str) -> str:
     """Equal for two spellings of one name or id."""
     folded = (text if text.isascii() and text.isalnum() else tidy(text)).casefold()
     whole = folded.removesuffix(".0")
     return (whole.lstrip("0") or "0") if whole.isdecimal() else folded
 
 
-def key(text: str) -> str:
+def normal_form(text: str) -> str:
     """Equal for two spellings of one category, 1 and 1,0 among them."""
     if _SHORT_DECIMAL.fullmatch(text):
         return text
     if _PLAIN_DECIMAL.fullmatch(text):
-        return _number_key(float(text))
-    folded = text_key(text)
+        return _number_form(float(text))
+    folded = normal_name(text)
     if folded.isalnum():
         return folded
     if folded[:2] in ("'=", "'+", "'-", "'@"):  # A spreadsheet's guard against formulas.
@@ -63,10 +64,10 @@ def key(text: str) -> str:
     value = number(folded)
     if value is None:
         return folded[:-1] if folded.endswith(".") and folded[-2:-1].isalpha() else folded
-    return _number_key(value)
+    return _number_form(value)
 
 
-def _number_key(value: float) -> str:
+def _number_form(value: float) -> str:
     return f"{value + 0:.15g}"  # Adding 0 takes the sign off a negative zero.
 
 
@@ -83,9 +84,9 @@ def number(folded: str) -> float | None:
     return value if math.isfinite(value) else None
 
 
-def numbers(keys: Iterable[str]) -> Floats:
-    """Each key's number, or NaN for a word."""
-    return np.array(list(map(number, keys)), dtype=float)
+def numbers(forms: Iterable[str]) -> Floats:
+    """Each normal form's number, or NaN for a word."""
+    return np.array(list(map(number, forms)), dtype=float)
 
 
 def amount(text: str) -> float | None:
@@ -102,15 +103,17 @@ def position(reference: str, names: Sequence[str]) -> int | None:
     """Where an option's name, or its `#3`, stands among the names."""
     if re.fullmatch(r"#[0-9]{1,6}", reference) and 1 <= int(reference[1:]) <= len(names):
         return int(reference[1:]) - 1
-    wanted = key(reference)
-    return next((index for index, name in enumerate(names) if key(name) == wanted), None)
+    wanted = normal_form(reference)
+    return next((index for index, name in enumerate(names) if normal_form(name) == wanted), None)
 
 
 def positions(references: Sequence[str], names: Sequence[str]) -> list[int]:
     found = [position(reference, names) for reference in references]
     if None in found:
         raise problem(
-            Cause.UNKNOWN_NAME, name=references[found.index(None)], names=list(names[:12])
+            Cause.UNKNOWN_NAME,
+            name=references[found.index(None)],
+            names=list(names[:_MOST_OFFERED]),
         )
     return list(dict.fromkeys(index for index in found if index is not None))
 
@@ -119,9 +122,7 @@ def references(indices: Sequence[int]) -> str:
     return ",".join(f"#{index + 1}" for index in indices)
 
 
-def are_column_names(keys: Sequence[str]) -> bool:
-    """A row of A, B, C names the raters just as well as it rates an item."""
-    own = list(keys)
-    return (len(own) > 1 and own == list("abcdefgh"[: len(own)])) or (
-        len(own) > 2 and own == list("12345678"[: len(own)])
-    )
+def are_column_names(forms: Sequence[str]) -> bool:
+    """Whether a row is A, B, C or 1, 2, 3, which may name the raters or rate an item."""
+    letters, digits = (list(series[: len(forms)]) for series in ("abcdefgh", "12345678"))
+    return (len(forms) > 1 and list(forms) == letters) or (len(forms) > 2 and list(forms) == digits)

@@ -23,7 +23,7 @@ def separator_in(labels: Collection[str], is_sure: bool = False) -> str | None:
     worded = [label for label in labels if not _is_decimal(label, len(labels))]
     present = [mark for mark in _SEPARATORS if any(mark in label for label in worded)]
     for mark in present:
-        sets = {frozenset(map(cells.key, codes_in(label, mark))) for label in worded}
+        sets = {frozenset(map(cells.normal_form, codes_in(label, mark))) for label in worded}
         if any(_is_combination(codes, sets, mark) for codes in sets if len(codes) > 1):
             return mark
     return next(iter(present), _SEPARATORS[0]) if is_sure else None
@@ -31,8 +31,10 @@ def separator_in(labels: Collection[str], is_sure: bool = False) -> str | None:
 
 def as_sets(labels: Sequence[str], separator: str) -> list[tuple[frozenset[str], str]]:
     """Each label's set, and a name for it that ignores the order of its codes."""
-    named = ({cells.key(code): code for code in codes_in(label, separator)} for label in labels)
-    return [(frozenset(each), "; ".join(each[key] for key in sorted(each))) for each in named]
+    named = (
+        {cells.normal_form(code): code for code in codes_in(label, separator)} for label in labels
+    )
+    return [(frozenset(each), "; ".join(each[form] for form in sorted(each))) for each in named]
 
 
 def _is_combination(codes: frozenset[str], sets: set[frozenset[str]], mark: str) -> bool:

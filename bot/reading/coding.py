@@ -18,7 +18,7 @@ from bot.reading.missing import Verdict
 from bot.reading.spec import Spec, Use
 from bot.reading.spellings import Spellings
 from kappa.arrays import Flags, Ints, crossed, used_in
-from kappa.study import NUMERIC_LEVELS, Level, Scale, Standing, Study, Variable
+from kappa.study import NUMERIC_LEVELS, Level, RatingScale, Standing, Study, Variable
 
 _DROPPED = (Verdict.MISSING, Verdict.LIKELY_MISSING)
 _LEFT_ASIDE = (Cause.TOO_MANY_CATEGORIES, Cause.NOT_MEASUREMENTS)  # Free text among the variables.
@@ -225,11 +225,13 @@ class _Coder:
         self.ledger.skip(Reason.REPEATED, int((~is_kept & ~is_restated).sum()))
         return is_kept
 
-    def _scale(self, at: int, entries: Entries, label: Ints, target: Ints) -> tuple[Scale, Ints]:
+    def _scale(
+        self, at: int, entries: Entries, label: Ints, target: Ints
+    ) -> tuple[RatingScale, Ints]:
         options = self.options.for_variable(at)
         in_use = used_in(label)
         used, declared = self.merges.categories(in_use), self.merges.declared(options, target)
-        if not self.is_alone and not all(key in declared for key in used.keys):
+        if not self.is_alone and not all(form in declared for form in used.forms):
             declared = {}  # The list is meant for another variable.
         frame, spec = self.melt.places.frame, self.spec
         titles = [frame.everything[column].name for column in spec.having(Use.RATING)[:1]]
@@ -272,8 +274,8 @@ def _matches(item: Ints, label: Ints) -> float:
 
 def _which_counts(melt: Melt, entries: Entries, first: int, second: int) -> Problem:
     item = int(entries.item[second])
-    keys = max(1, len(melt.places.spec.having(Use.ITEM)))
-    described = [column[item] for _, column in melt.describe()[:keys]] or [str(item + 1)]
+    forms = max(1, len(melt.places.spec.having(Use.ITEM)))
+    described = [column[item] for _, column in melt.describe()[:forms]] or [str(item + 1)]
     return problem(
         Cause.CONFLICTING_DUPLICATES,
         *(Choice({"duplicates": rule}) for rule in ("first", "last", "drop", "separate")),

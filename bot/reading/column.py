@@ -10,32 +10,42 @@ from bot.reading import cells, headers
 from bot.reading.grid import Cells
 from bot.reading.headers import Hint
 from bot.reading.ledger import Reason
+from bot.reading.shares import NEARLY_ALL, most_of, share_of
 from kappa.arrays import Flags, Floats, Ints
 from kappa.labels import factorize
 
 _LARGEST_NUMBER = 1e100  # Sums of squares must not overflow.
-_MOST_CODES = 20
-_LONGEST_LABEL = 80  # characters
+_STEPS_OF_A_SCALE = (5, 20)  # always few enough, and never, however many rows there are
+_UNIQUE_SHARE = 0.95  # An id may have been typed twice.
+_DATED_SHARE = 0.8
+_EXAMPLES = 50
+_LONGEST_NAME, _LONGEST_LABEL = 30, 80  # characters
+_FEWEST_TEXTS = 4  # Three phrases in a column are rather three categories.
+_WIDEST_NUMBERING = 1.2  # the range of row numbers over their count, where some were deleted
+_FEWEST_NUMBERED_ROWS = 5  # In fewer, scores rise by one by chance.
+_REPEATS_OF_A_LABEL = 4  # Labels are used so often on average, and ids are not.
+_TRIMMED_SHARE = 0.1
+FEWEST_NAMES = 8  # Up to so many different values are as likely to be categories.
 
 
 @dataclass(frozen=True, eq=False)
 class Vocabulary:
-    """The different keys in a grid's sample, shared so that columns compare as numbers."""
+    """The different normal forms in a grid's sample, shared so that columns compare as numbers."""
 
-    keys: Sequence[str]
+    forms: Sequence[str]
 
     @classmethod
     def coding(cls, texts: Cells) -> tuple[Ints, "Vocabulary"]:
         """Each cell's code, or -1 if it is blank or a missing mark."""
-        codes, keys = factorize(list(map(cells.key, texts.texts)))
-        marks = cells.MISSING_MARKS - ({"-"} if "+" in keys else set())
-        codes[np.array([key in marks for key in keys], bool)[codes]] = -1
-        return codes[texts.codes], cls(keys)
+        codes, forms = factorize(list(map(cells.normal_form, texts.texts)))
+        marks = cells.MISSING_MARKS - ({"-"} if "+" in forms else set())
+        codes[np.array([form in marks for form in forms], bool)[codes]] = -1
+        return codes[texts.codes], cls(forms)
 
     @cached_property
     def numbers(self) -> Floats:
         """NaN for a word, and last for the code -1."""
-        return cells.numbers([*self.keys, ""]).clip(-_LARGEST_NUMBER, _LARGEST_NUMBER)
+        return cells.numbers([*self.forms, ""]).clip(-_LARGEST_NUMBER, _LARGEST_NUMBER)
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,7 +112,7 @@ class Column:
 
     @cached_property
     def is_numeric(self) -> bool:
-        return bool(np.isfinite(self.numbers).sum() > 0.9 * self.size)
+        return bool(np.isfinite(self.numbers).sum() > NEARLY_ALL * self.size)
 
     @cached_property
     def is_count(self) -> bool:
@@ -116,35 +126,36 @@ class Column:
 
     @property
     def is_unique(self) -> bool:
-        return self.size > 1 and self.distinct >= 0.95 * self.size
+        return self.size > 1 and self.distinct >= _UNIQUE_SHARE * self.size
 
     @cached_property
     def is_measurement(self) -> bool:
-        return self.is_numeric and self.distinct > min(_MOST_CODES, max(5, self.size / 2))
+        fewest, most = _STEPS_OF_A_SCALE
+        return self.is_numeric and self.distinct > min(most, max(fewest, self.size / 2))
 
     @cached_property
     def middle_range(self) -> tuple[float, float]:
         """Of its numbers, without the lowest and the highest tenth."""
         values = np.sort(self.numbers[np.isfinite(self.numbers)])
-        return values[len(values) // 10], values[-1 - len(values) // 10]
+        trimmed = int(len(values) * _TRIMMED_SHARE)
+        return values[trimmed], values[-1 - trimmed]
 
     @cached_property
     def examples(self) -> list[str]:
-        return [self.vocabulary.keys[code] for code in list(self.uses)[:50]]
+        return [self.vocabulary.forms[code] for code in list(self.uses)[:_EXAMPLES]]
 
     @cached_property
     def is_date(self) -> bool:
-        return sum(map(cells.is_date, self.examples)) > 0.8 * len(self.examples)
+        return share_of(map(cells.is_date, self.examples)) > _DATED_SHARE
 
     @cached_property
     def is_prose(self) -> bool:
-        # A space after a comma or a semicolon may only part two codes.
-        spaces = (key.count(" ") - key.count(", ") - key.count("; ") for key in self.examples)
-        wordy = sum(n >= 2 or len(key) > 30 for n, key in zip(spaces, self.examples, strict=True))
-        is_varied = self.distinct > max(3, self.size / 2) and wordy > len(self.examples) / 2
-        keys = self.vocabulary.keys
-        long = sum(count for code, count in self.uses.items() if len(keys[code]) > _LONGEST_LABEL)
-        return is_varied or long > self.size / 2
+        is_varied = self.distinct >= _FEWEST_TEXTS and self.distinct > self.size / 2
+        if is_varied and most_of(map(_is_phrase, self.examples)):
+            return True
+        forms = self.vocabulary.forms
+        long = sum(count for code, count in self.uses.items() if len(forms[code]) > _LONGEST_LABEL)
+        return long > self.size / 2
 
     @cached_property
     def is_serial(self) -> bool:
@@ -153,21 +164,28 @@ class Column:
             return False
         values = self.numbers[self.filled]
         rises = self.index == 0 and (np.diff(values) > 0).all()
-        return bool(rises or np.ptp(values) < 1.2 * self.size)
+        return bool(rises or np.ptp(values) < _WIDEST_NUMBERING * self.size)
 
     @property
     def counts_rows(self) -> bool:
         return self.is_serial and bool((np.diff(self.numbers[self.filled]) == 1).all())
 
+    @property
+    def could_be_id(self) -> bool:
+        """Whether its values alone tell the rows apart, as numbering or names do."""
+        return self.is_serial or (self.is_unique and not self.is_numeric)
+
     @cached_property
     def is_id(self) -> bool:
         """Whether its name and its values both say that it tells items apart."""
         if self.hints & Hint.IDENTIFIER:  # ID among the ratings may be someone's initials.
-            return not (self.name == "ID" and self.index and self.distinct < self.size / 4)
+            return not (
+                self.name == "ID" and self.index and self.distinct < self.size / _REPEATS_OF_A_LABEL
+            )
         is_called_item = self.hints & Hint.ITEM and not self.hints & (Hint.RATER | Hint.LABEL)
         is_nameless = not self.is_named or not headers.words(self.name)
         if is_nameless:
-            return self.index == 0 and self.size >= 5 and self.counts_rows
+            return self.index == 0 and self.size >= _FEWEST_NUMBERED_ROWS and self.counts_rows
         is_name = self.is_count or not self.is_numeric
         return bool(is_called_item and self.is_unique and is_name and self.stem is None)
 
@@ -189,9 +207,15 @@ class Column:
         return bool(self.hints & (Hint.RATER | Hint.STUDENT)) and not is_other
 
 
+def _is_phrase(form: str) -> bool:
+    # A space after a comma or a semicolon may only part two codes.
+    spaces = form.count(" ") - form.count(", ") - form.count("; ")
+    return spaces >= 2 or len(form) > _LONGEST_NAME
+
+
 def identify(column: Cells) -> Ints:
-    keys = list(map(cells.text_key, column.texts))
-    codes, distinct = factorize(keys)
+    forms = list(map(cells.normal_name, column.texts))
+    codes, distinct = factorize(forms)
     if "" in distinct:
         codes[codes == distinct.index("")] = -1
     return codes[column.codes]

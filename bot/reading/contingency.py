@@ -18,6 +18,10 @@ from kappa.samples import counts_sample
 
 MOST_LOPSIDED = 4  # One side of a table has at most so many times the names that both share.
 _LONGEST_TOTAL = 40  # characters
+_FLOAT_NOISE = 1e-13
+_ROUNDED_TOTAL = 0.2  # per cent
+_WHOLES = {1: 0.02, 100: 0.3}  # what shares add up to, give or take their rounding
+FOURFOLD = 4  # the cells of the smallest table
 
 
 @dataclass(frozen=True)
@@ -38,7 +42,7 @@ def tabulate(block: CountBlock, options: Options) -> Reading:
     block, notes = _without_totals(_totals_last(block), options)
     values, converted = _counts(block, options)
     rows, columns = _aligned(*matched_names(block.rows, block.columns), values, options)
-    names = list({cells.key(name): name for name in reversed([*rows, *columns])}.values())
+    names = list({cells.normal_form(name): name for name in reversed([*rows, *columns])}.values())
     names.sort(key=[*rows, *columns].index)
     if max(len(names), len(values)) > MAX_CATEGORIES:
         raise problem(Cause.TOO_MANY_CATEGORIES, count=max(len(names), len(values)))
@@ -96,9 +100,9 @@ def _without_totals(block: CountBlock, options: Options) -> tuple[CountBlock, li
     if np.isnan(values).any():
         raise problem(Cause.FRACTION)
     named = [bool(side) and _is_total(side[-1]) for side in (rows, columns)]
+    slack = _ROUNDED_TOTAL if block.is_percent else 0
     adds_up = [
-        len(side) > 2
-        and np.allclose(side[:-1].sum(axis=0), side[-1], 1e-13, 0.2 * block.is_percent)
+        len(side) > 2 and np.allclose(side[:-1].sum(axis=0), side[-1], _FLOAT_NOISE, slack)
         for side in (values, values.T)
     ]
     if named == [True, True] and not values[-1, -1]:  # The grand total is often left blank.
@@ -126,7 +130,7 @@ def _counts(block: CountBlock, options: Options) -> tuple[Floats, list[Note]]:
     if not 0 < values.sum() <= MAX_TOTAL:
         raise problem(Cause.TOTAL_TOO_LARGE if values.any() else Cause.ALL_ZERO)
     is_whole = (values == values.round()).all()
-    whole = next((w for w, slack in ((1, 0.02), (100, 0.3)) if abs(values.sum() - w) < slack), None)
+    whole = next((w for w, slack in _WHOLES.items() if abs(values.sum() - w) < slack), None)
     if options.total is None or (is_whole and str(int(values.sum())) == options.total):
         if (block.is_percent and options.total is None) or (whole and not is_whole):
             raise problem(Cause.PERCENTAGES)
@@ -141,14 +145,14 @@ def _counts(block: CountBlock, options: Options) -> tuple[Floats, list[Note]]:
 
 
 def _places(side: Sequence[str], names: Sequence[str]) -> list[int]:
-    place = {cells.key(name): index for index, name in enumerate(names)}
-    return [place[cells.key(name)] for name in side]
+    place = {cells.normal_form(name): index for index, name in enumerate(names)}
+    return [place[cells.normal_form(name)] for name in side]
 
 
 def share_names(rows: Sequence[str], columns: Sequence[str]) -> bool:
-    if set(map(cells.key, rows)).isdisjoint(map(cells.key, columns)):
+    if set(map(cells.normal_form, rows)).isdisjoint(map(cells.normal_form, columns)):
         return False
-    sides = [{cells.key(n) for n in side if not _is_total(n)} for side in (rows, columns)]
+    sides = [{cells.normal_form(n) for n in side if not _is_total(n)} for side in (rows, columns)]
     return len(sides[0] & sides[1]) >= max(
         1, min(map(len, sides)) / 2, max(map(len, sides)) / MOST_LOPSIDED
     )

@@ -20,7 +20,7 @@ from bot.reading.merges import Merges
 from bot.reading.spec import Spec, Use
 from kappa.arrays import Ints, used_in
 from kappa.samples import Sample, counts_sample
-from kappa.study import NUMERIC_LEVELS, Scale
+from kappa.study import NUMERIC_LEVELS, RatingScale
 
 ITEM_OPTIONS = ("item", "rater", "label", "occasion", "by", "cluster", "duplicates", "levels")
 
@@ -56,7 +56,7 @@ def with_options(reading: Reading, options: Options) -> Reading:
     names = _names(sample.scale.names, len(data.categories), options)
     if options.level in ("continuous", "ranks", "sets"):
         raise problem(Cause.NOT_MEASUREMENTS, name=names[0])
-    merges = Merges(Categories.of(list(map(cells.key, names)), names), options)
+    merges = Merges(Categories.of(list(map(cells.normal_form, names)), names), options)
     target = merges.without(cells.positions(options.missing, names))
     used = used_in(target)
     labels = Labels(merges.categories(used), merges.declared(options, target))
@@ -70,16 +70,16 @@ def with_options(reading: Reading, options: Options) -> Reading:
     return replace(reading, data=_against_key(sample, options), labels=names)
 
 
-def _scale(labels: Labels, is_named: bool, options: Options) -> tuple[Scale, Ints]:
+def _scale(labels: Labels, is_named: bool, options: Options) -> tuple[RatingScale, Ints]:
     """A table keeps the order that it was typed in, unless its names give another."""
     is_named |= bool(labels.declared)
     level = options.level if options.level in NUMERIC_LEVELS else None
     scale, places = scale_of(labels, level, replace(options, weights=None))
     if not labels.declared and not (scale.is_ordered and is_named):
         # Places in an unnamed table are no values for an interval or ratio alpha.
-        keys = tuple(key if is_named or level else f"#{key}" for key in labels.used.keys)
-        scale = Scale(keys, "nominal", labels.used.names if is_named else ())
-        places = np.arange(len(keys))
+        forms = tuple(form if is_named or level else f"#{form}" for form in labels.used.forms)
+        scale = RatingScale(forms, "nominal", labels.used.names if is_named else ())
+        places = np.arange(len(forms))
     stated = options.level or ("ordinal" if options.weights else None)
     return replace(scale, level=stated, is_guessed=False) if stated else scale, places
 
@@ -99,5 +99,5 @@ def _against_key(sample: Sample, options: Options) -> Sample:
 def _names(own: Sequence[str], k: int, options: Options) -> Sequence[str]:
     """A table typed without names takes those in the options, or numbers."""
     numbers, listed = [str(number + 1) for number in range(k)], options.order or options.categories
-    are_new = len(set(map(cells.key, listed))) == len(listed) == k and listed[0][0] != "#"
+    are_new = len(set(map(cells.normal_form, listed))) == len(listed) == k and listed[0][0] != "#"
     return own or (listed if are_new and set(listed) != set(numbers) else numbers)

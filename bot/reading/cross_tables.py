@@ -15,13 +15,19 @@ from bot.reading.contingency import MOST_LOPSIDED, CountBlock, matched_names, sh
 from bot.reading.grid import Grid, Row
 from bot.reading.headers import Hint
 
-MATCHED = 6.0
+# How sure it is that a block is a table. Only their order counts.
+MATCHED = 6.0  # Its rows and columns have the same names.
+_LIKELY = 5.0
 BARE = 0.2  # A bare square of small numbers is a table or ratings.
+_UNLIKELY = 0.1
 _EMPTY_COUNTS = ("", "-", ".", "–", "—")
 _LARGEST_CODE = 10
 _MOST_EXTRA = 4  # rows or columns of totals and shares
 _BRACKETED_SHARE = re.compile(r"(?<=\d) ?\([\d.,]+ ?%?\)$")
 _SHARE_ROW = re.compile(r"^%|^expected\b|^(row|col|column) ?%", re.IGNORECASE)
+_TITLE_ROWS, _NAME_COLUMNS = 8, 3  # at most, above and left of the counts
+_MOST_STRAYS = 0.4  # words in a row of counts
+_HEAVY_DIAGONAL = 1.5  # times its even share
 
 
 def tables_in(grid: Grid) -> list[tuple[float, CountBlock]]:
@@ -69,7 +75,7 @@ def _runs(lines: Sequence[Row]) -> list[Sequence[Row]]:
 def _counts_only(rows: Sequence[Row]) -> list[Row]:
     """Without the shares that statistics packages and papers print beside the counts."""
     rows = [[_BRACKETED_SHARE.sub("", text) for text in row] for row in rows]
-    counted = [row for row in rows[1:] if not any(map(_SHARE_ROW.search, row[:3]))]
+    counted = [row for row in rows[1:] if not any(map(_SHARE_ROW.search, row[:_NAME_COLUMNS]))]
     return [*rows[:1], *counted] if len(counted) > 1 else list(rows)
 
 
@@ -77,42 +83,51 @@ def _blocks(rows: Sequence[Row]) -> Iterator[CountBlock]:
     """Every rectangle of numbers near the top left, with whatever names border it."""
     width = len(rows[0]) if rows else 0
     holds_counts = cache(lambda at, left: _is_counts(rows[at], left))
-    for top, left in product(range(min(8, len(rows) - 1)), range(min(3, width - 1))):
+    corners = product(range(min(_TITLE_ROWS, len(rows) - 1)), range(min(_NAME_COLUMNS, width - 1)))
+    for top, left in corners:
         end = next((at for at in range(top, len(rows)) if not holds_counts(at, left)), len(rows))
-        body = rows[top:end]
-        if not 2 <= len(body) <= MOST_LOPSIDED * width + _MOST_EXTRA:
+        if not 2 <= end - top <= MOST_LOPSIDED * width + _MOST_EXTRA:
             continue
-        above = next((row for row in rows[:top][::-1][:2] if any(row[left:])), [""] * width)
-        if left == 1 and above[0] and not above[-1] and all(above[:-1]):
-            above = ["", *above[:-1]]  # A header typed without its corner.
-        kept = [j for j in range(left, width) if above[j] or any(row[j] for row in body)]
-        names = [row[left - 1] for row in body] if left else []
-        if abs(len(body) - len(kept)) > _MOST_EXTRA and not share_names(
-            *matched_names(names, above[left:])
-        ):
+        above = _titles(rows[:top], left, width)
+        block = _block(rows[top:end], above, left)
+        if block is None or any(_is_counts(row, left) and all(row[left:]) for row in rows[end:]):
             continue
-        whole = [
-            j for j in kept if not any(_amount(row[j]) % 1 > 0 or "%" in row[j] for row in body)
-        ]
-        kept = whole if 2 * len(whole) > len(kept) else kept  # not a column such as Recall
-        texts = [[row[j] for j in kept] for row in body]
-        values = np.array([list(map(_amount, row)) for row in texts])
-        titles = [above[j] for j in kept]
-        if names and not names[-1] and len(names) > 2:
-            names[-1] = body[-1][0] or "Σ"
-        if len(titles) > 2 and all(titles[:-1]) and not titles[-1]:
-            titles[-1] = "Σ"
-        outside = [row for row in (*rows[:top], *rows[top + len(body) :]) if row is not above]
-        # Only names that match can vouch for a block that is cut out of other numbers.
-        is_cut_out = any(_is_counts(row, left) for row in outside)
-        is_vouched = share_names(*matched_names(names, titles)) and not _is_counts(names[:-1], 0)
-        is_alone = not any(
-            _is_counts(row, left) and all(row[left:]) for row in rows[top + len(body) :]
-        )
-        if len(kept) > 1 and all(names) and is_alone and (is_vouched or not is_cut_out):
-            is_percent = "%" in texts[0][0] + texts[1][1]
-            corner = above[left - 1] if left else ""
-            yield CountBlock(values, names, titles if all(titles) else (), is_percent, corner)
+        # A block that is cut out of other numbers is a table only if its names match.
+        outside = [row for row in (*rows[:top], *rows[end:]) if row is not above]
+        if not any(_is_counts(row, left) for row in outside) or _has_matching_words(block):
+            yield block if all(block.columns) else replace(block, columns=())
+
+
+def _titles(above: Sequence[Row], left: int, width: int) -> Row:
+    """The nearer of the two rows above a block that has any."""
+    titles = next((row for row in reversed(above[-2:]) if any(row[left:])), [""] * width)
+    lacks_corner = left == 1 and not titles[-1] and all(titles[:-1])
+    return ["", *titles[:-1]] if lacks_corner else titles
+
+
+def _block(body: Sequence[Row], above: Row, left: int) -> CountBlock | None:
+    kept = [j for j in range(left, len(above)) if above[j] or any(row[j] for row in body)]
+    names = [row[left - 1] for row in body] if left else []
+    is_lopsided = abs(len(body) - len(kept)) > _MOST_EXTRA
+    if is_lopsided and not share_names(*matched_names(names, above[left:])):
+        return None
+    whole = [j for j in kept if not any(_amount(row[j]) % 1 > 0 or "%" in row[j] for row in body)]
+    kept = whole if 2 * len(whole) > len(kept) else kept  # not a column such as Recall
+    texts, titles = [[row[j] for j in kept] for row in body], [above[j] for j in kept]
+    if len(names) > 2 and not names[-1]:
+        names[-1] = body[-1][0] or "Σ"
+    if len(titles) > 2 and all(titles[:-1]) and not titles[-1]:
+        titles[-1] = "Σ"
+    if len(kept) < 2 or not all(names):
+        return None
+    values = np.array([list(map(_amount, row)) for row in texts])
+    is_percent = "%" in texts[0][0] + texts[1][1]
+    return CountBlock(values, names, titles, is_percent, above[left - 1] if left else "")
+
+
+def _has_matching_words(block: CountBlock) -> bool:
+    are_numbers = _is_counts(block.rows[:-1], 0)
+    return share_names(*matched_names(block.rows, block.columns)) and not are_numbers
 
 
 def _names_first(rows: Sequence[Row]) -> Iterator[Sequence[Row]]:
@@ -121,12 +136,12 @@ def _names_first(rows: Sequence[Row]) -> Iterator[Sequence[Row]]:
     numbers = [column for column in columns if _is_counts(column, len(column) // 2)]
     words = [column for column in columns if column not in numbers]
     if len(numbers) > 1 and words != columns[:1]:
-        yield from (list(zip(names, *numbers, strict=True)) for names in words[:3])
+        yield from (list(zip(names, *numbers, strict=True)) for names in words[:_NAME_COLUMNS])
 
 
 def _is_counts(row: Row, left: int) -> bool:
     filled = [text for text in row[left:] if text not in _EMPTY_COUNTS]
-    return sum(map(math.isnan, map(_amount, filled))) < 0.4 * len(filled)
+    return sum(map(math.isnan, map(_amount, filled))) < _MOST_STRAYS * len(filled)
 
 
 @cache
@@ -140,9 +155,11 @@ def _score(block: CountBlock) -> float:
     rows, columns = matched_names(block.rows, block.columns)
     height, width = block.values.shape
     are_numbers = [_is_counts(side[:-1], 0) or _is_counts(side, 0) for side in (rows, columns)]
-    if any(cells.key(name) in cells.MISSING_MARKS - {"-", "na"} for name in (*rows, *columns)):
+    if any(
+        cells.normal_form(name) in cells.MISSING_MARKS - {"-", "na"} for name in (*rows, *columns)
+    ):
         return 0.0
-    if any(len(set(map(cells.key, side))) < len(side) for side in (rows, columns)):
+    if any(len(set(map(cells.normal_form, side))) < len(side) for side in (rows, columns)):
         return 0.0
     if rows and columns and share_names(rows, columns):
         if not any(are_numbers):
@@ -150,9 +167,8 @@ def _score(block: CountBlock) -> float:
         has_totals = headers.hints(columns[-1]) & Hint.TOTAL
         is_plain = cells.amount(block.corner) is None
         is_plain &= bool(has_totals or not headers.hints(block.corner) & Hint.ITEM)
-        return MATCHED * (
-            is_plain and abs(height - width) <= 2 and not np.isnan(block.values).any()
-        )
+        is_table = is_plain and abs(height - width) <= 2 and not np.isnan(block.values).any()
+        return MATCHED if is_table else 0.0
     sides = [*block.rows, *block.columns]
     if np.isnan(block.values).any():
         return 0.0
@@ -163,9 +179,15 @@ def _score(block: CountBlock) -> float:
         or any(headers.hints(n) & Hint.RATER for n in sides)
     ):
         return 0.0
-    if any(orders.are_categories(list(map(cells.key, side))) for side in (rows, columns) if side):
-        return 5.0
+    if any(
+        orders.are_categories(list(map(cells.normal_form, side)))
+        for side in (rows, columns)
+        if side
+    ):
+        return _LIKELY
     # Small numbers are as likely to be codes, so a question follows.
     is_large = block.values.max() > _LARGEST_CODE and (block.values == block.values.round()).all()
-    is_diagonal = block.values.trace() > 1.5 * block.values.sum() / height
-    return 5.0 if is_large and (height == 2 or is_diagonal) else 0.1 if sides else BARE
+    is_diagonal = block.values.trace() > _HEAVY_DIAGONAL * block.values.sum() / height
+    if is_large and (height == 2 or is_diagonal):
+        return _LIKELY
+    return _UNLIKELY if sides else BARE

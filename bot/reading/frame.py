@@ -21,6 +21,7 @@ _WHOLE_SAMPLE = 3000
 _SAMPLED_CELLS = 800_000
 _SAMPLED_ENDS = 100
 ROW_NUMBER = "#"
+_REPEATS_SEEN = 6  # times √rows, which finds some 18 pairs where each id has two rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -186,7 +187,9 @@ def distinct_names(names: Sequence[str]) -> list[str]:
 
 def sample_of(height: int, width: int) -> list[int]:
     """Both ends and a random middle, large enough to show ids that repeat."""
-    size = min(max(_WHOLE_SAMPLE, 6 * math.isqrt(height)), _SAMPLED_CELLS // max(width, 1))
+    size = min(
+        max(_WHOLE_SAMPLE, _REPEATS_SEEN * math.isqrt(height)), _SAMPLED_CELLS // max(width, 1)
+    )
     if height <= size:
         return list(range(height))
     middle = np.random.default_rng(0).integers(height, size=size).tolist()

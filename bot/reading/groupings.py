@@ -6,6 +6,7 @@ from bot.reading.column import Column
 from bot.reading.frame import Frame
 from bot.reading.headers import Hint
 from bot.reading.ledger import Reason
+from bot.reading.shares import NEARLY_ALL
 from bot.reading.spec import Spec, Use
 
 _MOST_GROUPS = 12
@@ -27,7 +28,7 @@ def group_columns(frame: Frame, spec: Spec) -> list[Column]:
         c
         for c in unused
         if 1 < c.distinct <= min(_MOST_GROUPS, c.size / _SMALLEST_GROUP)
-        and c.size > 0.9 * frame.sampled
+        and c.size > NEARLY_ALL * frame.sampled
     ]
     return sorted(found, key=lambda column: (not column.hints & Hint.BACKGROUND, column.is_numeric))
 
@@ -46,7 +47,7 @@ def with_nesting(spec: Spec, frame: Frame) -> Spec:
         if (
             is_parent
             and (is_outer or is_beside)
-            and _FEWEST_CLUSTERS <= column.distinct < 0.9 * column.size
+            and _FEWEST_CLUSTERS <= column.distinct < NEARLY_ALL * column.size
         ):
             return replace(spec, cluster=column.index)
     return spec

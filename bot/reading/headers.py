@@ -7,6 +7,9 @@ from enum import Flag, auto
 from functools import lru_cache
 from pathlib import Path
 
+_LONGEST_ROLE = 3  # words, as in second human coder
+_READ_CHARACTERS = 200
+
 
 class Hint(Flag):
     NONE = 0
@@ -67,7 +70,7 @@ def spans(name: str) -> list[tuple[int, int]]:
 
 
 def words(name: str) -> list[str]:
-    return list(_words(name[:200]))
+    return list(_words(name[:_READ_CHARACTERS]))
 
 
 @_remembered
@@ -133,7 +136,7 @@ def stem(name: str) -> str | None:
 
 def split_occasion(name: str) -> tuple[str, str]:
     """The name without a part such as T1 or session 2, and that part; it is empty if none."""
-    tokens, places = words(name), spans(name[:200])
+    tokens, places = words(name), spans(name[:_READ_CHARACTERS])
     for at in reversed(range(len(tokens) - 1)):
         is_word = tokens[at] in _OCCASION_INITIALS or hints(tokens[at]) & Hint.OCCASION
         if is_word and tokens[at + 1].isdecimal() and len(tokens) > 2:
@@ -147,12 +150,16 @@ def split_occasion(name: str) -> tuple[str, str]:
 @_remembered
 def is_about_people(name: str) -> bool:
     """Whether a column so named says who rated: Coder or worker_id, but not rater_age."""
-    own = name.rpartition(".")[2] if "." in name.strip(".") and len(words(name)) > 3 else name
+    own = (
+        name.rpartition(".")[2]
+        if "." in name.strip(".") and len(words(name)) > _LONGEST_ROLE
+        else name
+    )
     tokens = [word for word in words(own) if word not in _NAMING_WORDS]
     if tokens[-1:] == ["by"]:
         return bool(hints(name) & Hint.RATER)
     return bool(
-        0 < len(tokens) <= 3
+        0 < len(tokens) <= _LONGEST_ROLE
         and not hints(" ".join(tokens)) & (Hint.SUMMARY | Hint.ITEM)
         and hints(tokens[-1]) & (Hint.RATER | Hint.STUDENT)
     )

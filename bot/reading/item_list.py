@@ -13,6 +13,7 @@ from bot.reading.headers import Hint
 Fields = list[tuple[str, str]]
 _LONGEST_ID = 40
 _ID_WORDS = {"id", "uid", "uuid", "key", "ид"}
+_TITLE_ROWS = 5
 
 
 def listed_items(_: None, files: Sequence[LocalFile]) -> list[tuple[str, Fields]]:
@@ -21,7 +22,7 @@ def listed_items(_: None, files: Sequence[LocalFile]) -> list[tuple[str, Fields]
 
 
 def _items(rows: Sequence[Row]) -> list[tuple[str, Fields]]:
-    start = next((at + 1 for at, row in enumerate(rows[:5]) if _is_header(row)), 0)
+    start = next((at + 1 for at, row in enumerate(rows[:_TITLE_ROWS]) if _is_header(row)), 0)
     columns = [[cell.strip() for cell in column] for column in zip(*rows[start:], strict=True)]
     if not columns:
         raise problem(Cause.BAD_ROUND)

@@ -18,7 +18,7 @@ from kappa.study import (
     MOST_STEPS,
     NUMERIC_LEVELS,
     Level,
-    Scale,
+    RatingScale,
     are_measurements,
     seldom_repeat,
     suggests_order,
@@ -57,7 +57,7 @@ def likely_levels(labels: Labels, options: Options) -> list[Level | None]:
     if options.weights or not are_measurements(len(used), labels.ratings):
         return [None]
     if used.words:  # Numbers in mixed units are refused, not taken for categories.
-        has_units = all(key[0].isdecimal() or key[0] == "-" for key in used.keys)
+        has_units = all(form[0].isdecimal() or form[0] == "-" for form in used.forms)
         return ["continuous"] if has_units and seldom_repeat(len(used), labels.ratings) else [None]
     return _levels_of_many_numbers(labels)
 
@@ -71,11 +71,11 @@ def _levels_of_many_numbers(labels: Labels) -> list[Level | None]:
     if not (values % 1).any() and high - low < _WIDEST_DENSE * len(values):
         # How often the raters match only orders the two answers.
         return preferring(labels.matches() < _FEW_MATCHES, "continuous", "nominal")
-    is_code = _may_be_outline(labels.used.keys) or _may_be_code_numbers(labels)
+    is_code = _may_be_outline(labels.used.forms) or _may_be_code_numbers(labels)
     return ["nominal", "continuous"] if is_code else ["continuous"]
 
 
-def scale_of(labels: Labels, level: Level | None, options: Options) -> tuple[Scale, Ints]:
+def scale_of(labels: Labels, level: Level | None, options: Options) -> tuple[RatingScale, Ints]:
     """The scale, and the place in it of each label that is used."""
     listed = _listed(labels)
     if level == "sets":
@@ -91,26 +91,28 @@ def scale_of(labels: Labels, level: Level | None, options: Options) -> tuple[Sca
         is_scored = suggests_order(listed.numbers.tolist()) or labels.is_called_score
         is_ordered = options.numbers == "scores" if options.numbers else is_scored
     if order is None:
-        order = listed.places_of(listed.keys if labels.declared else orders.yes_first(listed.keys))
+        order = listed.places_of(
+            listed.forms if labels.declared else orders.yes_first(listed.forms)
+        )
     steps, places = listed.take(order), np.empty_like(order)
     places[order] = np.arange(len(order))
-    scale = Scale(
-        tuple(steps.keys),
+    scale = RatingScale(
+        tuple(steps.forms),
         level or ("ordinal" if is_ordered else "nominal"),
         steps.names,
         is_declared=bool(labels.declared),
         is_guessed=is_open and not options.numbers,
     )
-    return scale, places[listed.places_of(labels.used.keys)] if labels.declared else places
+    return scale, places[listed.places_of(labels.used.forms)] if labels.declared else places
 
 
-def gaps(scale: Scale) -> list[Note]:
+def gaps(scale: RatingScale) -> list[Note]:
     """Weights go by position, so on 1, 2, 5 the last step counts no more than the first."""
-    keys = list(map(str, scale.categories)) if scale.level == "ordinal" else []
-    if not keys or not all(key.removeprefix("-").isdecimal() for key in keys):
+    forms = list(map(str, scale.categories)) if scale.level == "ordinal" else []
+    if not forms or not all(form.removeprefix("-").isdecimal() for form in forms):
         return []
-    low, high = min(map(float, keys)), max(map(float, keys))
-    has_gaps = len(keys) < high - low + 1 <= MOST_STEPS
+    low, high = min(map(float, forms)), max(map(float, forms))
+    has_gaps = len(forms) < high - low + 1 <= MOST_STEPS
     return [note(Remark.SCALE_GAPS, low=int(low), high=int(high))] if has_gaps else []
 
 
@@ -118,8 +120,8 @@ def _listed(labels: Labels) -> Categories:
     """Those declared, under the names in use; or else those used."""
     if not labels.declared:
         return labels.used
-    used = dict(zip(labels.used.keys, labels.used.names, strict=True))
-    if unlisted := [name for key, name in used.items() if key not in labels.declared]:
+    used = dict(zip(labels.used.forms, labels.used.names, strict=True))
+    if unlisted := [name for form, name in used.items() if form not in labels.declared]:
         raise problem(Cause.UNLISTED_CATEGORY, name=unlisted[0])
     return Categories.of(list(labels.declared), list((labels.declared | used).values()))
 
@@ -138,28 +140,28 @@ def _order(listed: Categories, labels: Labels, options: Options) -> Ints | None:
         return np.arange(len(listed))
     if not listed.words:
         return np.argsort(listed.numbers, kind="stable")
-    keys = orders.natural_order(listed.keys, labels.known_orders) if len(listed) > 2 else None
-    return listed.places_of(keys) if keys else None
+    forms = orders.natural_order(listed.forms, labels.known_orders) if len(listed) > 2 else None
+    return listed.places_of(forms) if forms else None
 
 
-def _sets(used: Sequence[str]) -> tuple[Scale, Ints]:
+def _sets(used: Sequence[str]) -> tuple[RatingScale, Ints]:
     sets = code_sets.as_sets(used, code_sets.separator_in(used, is_sure=True) or "")
     names = dict(sorted(sets, key=lambda each: (len(each[0]), each[1])))
     if len(names) > code_sets.MOST_SETS:
         raise problem(Cause.TOO_MANY_CATEGORIES, count=len(names))
     place = {codes: at for at, codes in enumerate(names)}
     places = np.array([place[codes] for codes, _ in sets], np.intp)
-    return Scale(tuple(names), "sets", list(names.values())), places
+    return RatingScale(tuple(names), "sets", list(names.values())), places
 
 
-def _may_be_outline(keys: Sequence[str]) -> bool:
+def _may_be_outline(forms: Sequence[str]) -> bool:
     """Codes such as 23.1 all have one decimal, and use only the first few digits there."""
-    decimals = {key.partition(".")[2] for key in keys}
+    decimals = {form.partition(".")[2] for form in forms}
     return decimals <= set("123456") and len(decimals) > 1
 
 
 def _may_be_code_numbers(labels: Labels) -> bool:
     """Codes such as 2155 have one length, and unlike measurements they often match exactly."""
-    lengths = {len(key) if key.isdecimal() else 0 for key in labels.used.keys}
+    lengths = {len(form) if form.isdecimal() else 0 for form in labels.used.forms}
     is_one_length = len(lengths) == 1 and min(lengths) >= _SHORTEST_CODE_NUMBER
     return is_one_length and labels.matches() >= _FEW_MATCHES

@@ -253,7 +253,7 @@ def _applied(places: Places, rows: Ints, ledger: Ledger) -> Melt:
     applied = np.zeros(shape, np.int8)
     applied[places.variable.codes[rows], item, who, when] = 1
     ledger.implied = applied.size
-    item, who, when = np.indices(shape[1:]).reshape(3, -1)
+    item, who, when = map(np.ravel, np.indices(shape[1:]))
     row = rows[first][item]
     entries = {
         at: Entries(row, places.item[row], who, when, Cells(own.ravel(), ["0", "1"]))

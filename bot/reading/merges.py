@@ -13,8 +13,8 @@ from kappa.arrays import Ints
 class Merges:
     def __init__(self, written: Categories, options: Options) -> None:
         names = self._written = written.names
-        self.keys, self.names, self._numbers = (
-            list(written.keys),
+        self.forms, self.names, self._numbers = (
+            list(written.forms),
             list(names),
             written.numbers.copy(),
         )
@@ -30,7 +30,7 @@ class Merges:
         return target
 
     def categories(self, used: Ints) -> Categories:
-        return Categories(self.keys, self.names, self._numbers).take(used)
+        return Categories(self.forms, self.names, self._numbers).take(used)
 
     def declared(self, options: Options, target: Ints) -> Named:
         """What `order=` or `categories=` lists, whether it occurs or not."""
@@ -38,14 +38,14 @@ class Merges:
         for name in options.order or options.categories:
             at = cells.position(name, self._written)
             if at is None:
-                listed[cells.key(name)] = name
+                listed[cells.normal_form(name)] = name
             elif target[at] >= 0:
-                listed[self.keys[target[at]]] = self.names[target[at]]
+                listed[self.forms[target[at]]] = self.names[target[at]]
         return listed
 
     def places(self, used: Ints, places: Ints) -> Ints:
         """Each label's place on a scale, or -1; and last, -1 for the code -1."""
-        lookup = np.full(len(self.keys) + 1, -1, np.int32)
+        lookup = np.full(len(self.forms) + 1, -1, np.int32)
         lookup[used] = places
         return lookup
 
@@ -61,5 +61,5 @@ class Merges:
         if to is not None and self._target[to] != at:
             self._target[self._target == at] = self._target[to]
         elif not goal.startswith("#"):  # A new name.
-            self.keys[at], self.names[at] = cells.key(goal), goal
-            [self._numbers[at]] = cells.numbers([self.keys[at]])
+            self.forms[at], self.names[at] = cells.normal_form(goal), goal
+            [self._numbers[at]] = cells.numbers([self.forms[at]])

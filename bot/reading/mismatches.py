@@ -13,6 +13,7 @@ from kappa.arrays import Ints
 
 _MOST_CHECKED_RATERS = 20
 _MOST_MATCHED = 3
+_SHOWN_CHARACTERS = 40
 
 
 def require_common_category(
@@ -27,8 +28,8 @@ def require_common_category(
         :, [at for name in options.keep if (at := cells.position(name, merges.names)) is not None]
     ] = False
     used = {at: np.flatnonzero(own).tolist() for at, own in enumerate(is_used) if own.any()}
-    keys = [merges.keys[at] for at in np.flatnonzero(is_used.any(axis=0))]
-    if len(used) < 2 or (max(map(len, used.values())) == 1 and orders.are_categories(keys)):
+    forms = [merges.forms[at] for at in np.flatnonzero(is_used.any(axis=0))]
+    if len(used) < 2 or (max(map(len, used.values())) == 1 and orders.are_categories(forms)):
         return  # One said yes throughout, and the other no.
     names = merges.names
     for at, own in reversed(used.items()):
@@ -39,7 +40,7 @@ def require_common_category(
                 Cause.NO_COMMON_CATEGORY,
                 *(_matching(list(zip(own, to, strict=True)), names) for to in matchings),
                 Choice({"names": "different"}),
-                example=f'merge="{names[own[0]][:40]}>{names[others[0]][:40]}"',
+                example=f'merge="{names[own[0]][:_SHOWN_CHARACTERS]}>{names[others[0]][:_SHOWN_CHARACTERS]}"',
                 rater=raters[at],
                 names=[names[code] for code in own],
                 others=[names[code] for code in others],

@@ -56,7 +56,7 @@ def verdicts(codes: Ints, item: Ints, spellings: Spellings, options: Options) ->
         used = used[~np.isin(used, list(found))]
     numbers = spellings.categories.numbers[used]
     is_word = np.isnan(numbers)
-    words = {at: spellings.categories.keys[at] for at in used[is_word].tolist()}
+    words = {at: spellings.categories.forms[at] for at in used[is_word].tolist()}
     variable = _Variable(codes, item, set(words.values()), numbers[~is_word], options)
     judged = {at: variable.on_word(at, word) for at, word in words.items()}
     for at in used[(numbers[:, None] == _SENTINELS).any(axis=1)].tolist():
@@ -119,8 +119,8 @@ class _Variable:
         if not others and len(self.numbers) > 1:
             return Verdict.MISSING
         if word == "none":
-            keys = [*others, *(f"{number:g}" for number in self.numbers[:_PYTHON_VALUES])]
-            is_python = self.size == _PYTHON_VALUES and orders.are_answers(keys)
+            forms = [*others, *(f"{number:g}" for number in self.numbers[:_PYTHON_VALUES])]
+            is_python = self.size == _PYTHON_VALUES and orders.are_answers(forms)
             return Verdict.LIKELY_MISSING if is_python else Verdict.CATEGORY
         share = np.count_nonzero(self.codes == at) / np.count_nonzero(self.codes >= 0)
         is_common = word.isalpha() and share >= _COMMON_SHARE and self.size >= _FEWEST_WITH_OTHER

@@ -15,6 +15,7 @@ NO = frozenset(
     "negativo negatif negativ ausente assente falso excluir".split()
 )
 
+_MOST_DIGITS = 12
 _SCALES = """
 none/no/absent/normal/nil, minimal/trace, very low, low/mild/slight/minor/weak/small, medium/moderate/mid/intermediate/average/middle, high/severe/marked/major/strong/large, very high/very severe/extreme/critical/profound
 very poor/very bad/terrible, poor/bad, below average, fair/average/ok/okay/adequate/satisfactory/acceptable/moderate, above average, good, very good, excellent/great, outstanding
@@ -53,35 +54,35 @@ i, ii, iii, iv, v, vi
 """  # noqa: E501
 
 
-def natural_order(keys: Sequence[str], declared: Iterable[Sequence[str]] = ()) -> list[str] | None:
-    """The keys in order, if each is a different step of one known or declared scale."""
-    bare = [_bare(word) for word in keys]
+def natural_order(forms: Sequence[str], declared: Iterable[Sequence[str]] = ()) -> list[str] | None:
+    """The labels in order, if each is a different step of one known or declared scale."""
+    bare = [_bare(word) for word in forms]
     own = ({_bare(word): step for step, word in enumerate(scale)} for scale in declared)
     for scale in (*own, *_known()):
         steps = [scale.get(word, -1) for word in bare]
         if -1 not in steps and len(set(steps)) == len(steps):
-            return [word for _, word in sorted(zip(steps, keys, strict=True))]
+            return [word for _, word in sorted(zip(steps, forms, strict=True))]
     return None
 
 
-def are_categories(keys: Sequence[str]) -> bool:
+def are_categories(forms: Sequence[str]) -> bool:
     """Whether these words can only be answers, and not the names of raters."""
-    return are_answers(keys) or natural_order(keys) is not None
+    return are_answers(forms) or natural_order(forms) is not None
 
 
-def are_answers(keys: Sequence[str]) -> bool:
+def are_answers(forms: Sequence[str]) -> bool:
     """Whether each is a word for yes or for no."""
-    return all(_bare(word) in YES | NO for word in keys)
+    return all(_bare(word) in YES | NO for word in forms)
 
 
-def yes_first(keys: Iterable[str]) -> list[str]:
+def yes_first(forms: Iterable[str]) -> list[str]:
     """Then by the alphabet, with code 2 before code 10."""
 
     def place(word: str) -> tuple[bool, bool, str, str]:
-        padded = re.sub(r"\d+", lambda digits: digits[0].zfill(12), plain(word))
+        padded = re.sub(r"\d+", lambda digits: digits[0].zfill(_MOST_DIGITS), plain(word))
         return plain(word) not in YES, plain(word) not in NO, padded, word
 
-    return sorted(keys, key=place)
+    return sorted(forms, key=place)
 
 
 def _bare(word: str) -> str:

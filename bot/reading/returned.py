@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 
 from bot.reading import cells, headers
 from bot.reading.grid import OPTIONS_SHEET, Grid, Row
 from bot.reading.headers import Hint
 
 _JUDGED_ROWS = 20
+_FEWEST_COLUMNS = 5  # a row number, two raters, the note and the consensus
+_LAST_COLUMNS = 8  # Ours are last, but people add a few.
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ class Returned:
 
 
 def returned_in(grids: Sequence[Grid], notes: Callable[[], Collection[str]]) -> Returned | None:
-    """`notes` gives the keys of the words that we write in the Note column."""
+    """`notes` gives the normal forms of the words that we write in the Note column."""
     sheets = [sheet for grid in grids if (sheet := _sheet(grid, notes))]
     if not sheets:
         return None
@@ -51,12 +52,14 @@ def returned_in(grids: Sequence[Grid], notes: Callable[[], Collection[str]]) -> 
 
 
 def _sheet(grid: Grid, notes: Callable[[], Collection[str]]) -> Sheet | None:
-    if grid.height < 2 or grid.width < 5:
+    if grid.height < 2 or grid.width < _FEWEST_COLUMNS:
         return None
-    for at, (_, following) in enumerate(pairwise(grid.rows([0])[0][-8:]), max(0, grid.width - 8)):
-        if headers.hints(following) & Hint.FINAL:
+    [header] = grid.rows([0])
+    for at in range(max(0, grid.width - _LAST_COLUMNS), grid.width - 1):
+        if headers.hints(header[at + 1]) & Hint.FINAL:
             judged = {
-                cells.key(row[at]) for row in grid.rows(range(1, min(grid.height, _JUDGED_ROWS)))
+                cells.normal_form(row[at])
+                for row in grid.rows(range(1, min(grid.height, _JUDGED_ROWS)))
             }
             if judged - {""} and judged <= {*notes(), ""}:
                 return Sheet([row for row in grid.rows(range(grid.height)) if any(row)], at)

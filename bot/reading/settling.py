@@ -74,8 +74,10 @@ def read_columns(header: Row, rows: Sequence[Row], described: int, options: Opti
 
 def _in_full(typed: str, names: Sequence[str]) -> str:
     """The one name that holds these words, as "Ana Silva" holds "Ana", or that they hold."""
-    words = set(cells.key(typed).split())
-    fitting = [n for n in names if words <= (own := set(cells.key(n).split())) or own <= words]
+    words = set(cells.normal_form(typed).split())
+    fitting = [
+        n for n in names if words <= (own := set(cells.normal_form(n).split())) or own <= words
+    ]
     return fitting[0] if len(fitting) == 1 else typed
 
 

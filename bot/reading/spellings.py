@@ -22,6 +22,8 @@ _OUTLINE_CODE = re.compile(r"\d+(\.[1-9]\d?)?")
 _JUDGED = 2000
 _MOST_SLIPS = 2  # A spelling that is used more often may be meant.
 _LONGEST_SYMBOL = 4  # In a longer label, another letter case is a slip.
+_MOST_WORDED_STEPS = 10  # So few, such as 1a to 4a, are codes and have no unit.
+_NEXT_MAGNITUDE = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,24 +61,28 @@ class _Written:
 def spellings_of(variables: Sequence[Cells], options: Options) -> Spellings:
     """The commonest spelling names each category."""
     written = list(map(_Written.of, variables))
-    keyed = [_keyed(each.texts, options) for each in written]
-    doubts = [] if options.case else list(filter(None, map(_case_question, written, keyed)))[:1]
+    normalised = [_normalised(each.texts, options) for each in written]
+    doubts = (
+        [] if options.case else list(filter(None, map(_case_question, written, normalised)))[:1]
+    )
     if doubts and doubts[0].choices[0].options["case"] == "keep":
-        keyed = [_keyed(each.texts, Options(case="keep", keep=options.keep)) for each in written]
-    own_keys = list(chain.from_iterable(keyed))
-    keys, codes = _numbered([*own_keys, BLANK if BLANK in options.keep else ""])
+        normalised = [
+            _normalised(each.texts, Options(case="keep", keep=options.keep)) for each in written
+        ]
+    own_forms = list(chain.from_iterable(normalised))
+    forms, codes = _numbered([*own_forms, BLANK if BLANK in options.keep else ""])
     codes = codes[:-1]
-    names, notes = _named(keys, codes, written)
+    names, notes = _named(forms, codes, written)
     places, ends = list[Ints](), np.cumsum([len(each.texts) for each in written])
     for labels, each, end in zip(variables, written, ends, strict=True):
         places.append(np.full(len(labels.texts), -1, np.int32))
         places[-1][each.order] = codes[end - len(each.order) : end]
-    return Spellings(Categories.of(keys, names), places, notes, doubts)
+    return Spellings(Categories.of(forms, names), places, notes, doubts)
 
 
-def _numbered(keys: Sequence[str]) -> tuple[list[str], Ints]:
-    """The different keys in order, and each one's place among them; -1 for the empty key."""
-    everything = ["", *keys]
+def _numbered(forms: Sequence[str]) -> tuple[list[str], Ints]:
+    """The different forms in order, and each one's place among them; -1 for the empty one."""
+    everything = ["", *forms]
     order = np.array(sorted(range(len(everything)), key=everything.__getitem__))
     ordered = np.array(everything, object)[order]
     is_new = np.append(False, ordered[1:] != ordered[:-1])
@@ -86,12 +92,12 @@ def _numbered(keys: Sequence[str]) -> tuple[list[str], Ints]:
 
 
 def _named(
-    keys: Sequence[str], codes: Ints, written: Sequence[_Written]
+    forms: Sequence[str], codes: Ints, written: Sequence[_Written]
 ) -> tuple[list[str], list[Note]]:
-    """Each key's commonest spelling, and a note of those that have several."""
+    """Each category's commonest spelling, and a note of those that have several."""
     texts = np.array([text for each in written for text in each.texts], object)
     uses = np.concatenate([each.uses for each in written])
-    names = np.full(len(keys) + 1, BLANK, object)  # The last place is for -1.
+    names = np.full(len(forms) + 1, BLANK, object)  # The last place is for -1.
     names[codes] = texts
     is_varied = np.isin(codes, codes[names[codes] != texts]) & (codes >= 0)
     variants: dict[int, Counter[str]] = {}
@@ -101,53 +107,58 @@ def _named(
     for code, spelled in sorted(variants.items()):
         ranked = sorted(spelled, key=lambda text: (-spelled[text], text))
         names[code], shown = ranked[0], dict.fromkeys(filter(None, map(str.strip, ranked)))
-        if len(shown) > 1 and keys[code] not in cells.MISSING_MARKS:
+        if len(shown) > 1 and forms[code] not in cells.MISSING_MARKS:
             merged.append(" = ".join(shown))
     tidied = [" ".join(name.split()) or BLANK for name in names[:-1].tolist()]
     return tidied, [note(Remark.MERGED, names=merged)] if merged else []
 
 
-def _keyed(texts: Sequence[str], options: Options) -> list[str]:
-    keys = _keys(list(map(str.strip, texts)))
+def _normalised(texts: Sequence[str], options: Options) -> list[str]:
+    forms = _normal_forms(list(map(str.strip, texts)))
     if options.case == "keep":
-        pairs = zip(texts, keys, strict=True)
-        keys = [cells.tidy(text) if _is_word(key) else key for text, key in pairs]
-    return [key or BLANK for key in keys] if BLANK in options.keep else keys
+        pairs = zip(texts, forms, strict=True)
+        forms = [cells.tidy(text) if _is_word(form) else form for text, form in pairs]
+    return [form or BLANK for form in forms] if BLANK in options.keep else forms
 
 
-def _is_word(key: str) -> bool:
-    return key.isalpha() and key not in cells.MISSING_MARKS
+def _is_word(form: str) -> bool:
+    return form.isalpha() and form not in cells.MISSING_MARKS
 
 
-def _case_question(written: _Written, keys: Sequence[str]) -> Problem | None:
+def _case_question(written: _Written, forms: Sequence[str]) -> Problem | None:
     """AA, Aa and aa are three genotypes, though Yes and YES are one answer."""
     spelled: dict[str, dict[str, int]] = {}
     recurring = written.uses[written.uses > _MOST_SLIPS].tolist()
-    for text, key, uses in zip(written.texts, keys, recurring, strict=False):
-        if len(key) <= _LONGEST_SYMBOL and _is_word(key):
-            spelled.setdefault(key, {}).setdefault(cells.tidy(text), uses)
-    for key, texts in spelled.items():
-        is_drift = len(key) > 2 and set(texts) <= {key, key.upper(), key.title()}
-        if len(texts) > 1 and not is_drift and not orders.are_categories([key]):
+    for text, form, uses in zip(written.texts, forms, recurring, strict=False):
+        if len(form) <= _LONGEST_SYMBOL and _is_word(form):
+            spelled.setdefault(form, {}).setdefault(cells.tidy(text), uses)
+    for form, texts in spelled.items():
+        is_drift = len(form) > 2 and set(texts) <= {form, form.upper(), form.title()}
+        if len(texts) > 1 and not is_drift and not orders.are_categories([form]):
             keep, ignore = Choice({"case": "keep"}, "yes"), Choice({"case": "ignore"}, "no")
-            is_likely = len(key) > 1 or len(set(keys) - {""}) == 1
+            is_likely = len(form) > 1 or len(set(forms) - {""}) == 1
             names = sorted(texts, key=lambda text: (-texts[text], text))
             return problem(Cause.CASE_MATTERS, *preferring(is_likely, keep, ignore), names=names)
     return None
 
 
-def _keys(texts: Sequence[str]) -> list[str]:
+def _normal_forms(texts: Sequence[str]) -> list[str]:
     """A number's meaning can depend on its company."""
-    common = [text for text in texts[:_JUDGED] if cells.key(text) not in cells.MISSING_MARKS]
+    common = [
+        text for text in texts[:_JUDGED] if cells.normal_form(text) not in cells.MISSING_MARKS
+    ]
     if _is_outline(common):
-        return [f"§{text}" if _OUTLINE_CODE.fullmatch(text) else cells.key(text) for text in texts]
+        return [
+            f"§{text}" if _OUTLINE_CODE.fullmatch(text) else cells.normal_form(text)
+            for text in texts
+        ]
     if unit := _one_unit(common):
-        return _keys([text.removesuffix(unit).strip() or text for text in texts])
+        return _normal_forms([text.removesuffix(unit).strip() or text for text in texts])
     if _has_thousands_marks(common):
         texts = [
             re.sub(r"\D", "", t) if cells.GROUPED.fullmatch(cells.tidy(t)) else t for t in texts
         ]
-    return list(map(cells.key, texts))
+    return list(map(cells.normal_form, texts))
 
 
 def _is_outline(texts: Sequence[str]) -> bool:
@@ -161,7 +172,11 @@ def _is_outline(texts: Sequence[str]) -> bool:
 def _one_unit(texts: Sequence[str]) -> str | None:
     matches = [_WITH_UNIT.fullmatch(text) for text in texts]
     units = {match[1] for match in matches if match} - {""}
-    return units.pop() if len(texts) > 10 and all(matches) and len(units) == 1 else None
+    return (
+        units.pop()
+        if len(texts) > _MOST_WORDED_STEPS and all(matches) and len(units) == 1
+        else None
+    )
 
 
 def _has_thousands_marks(texts: Sequence[str]) -> bool:
@@ -170,4 +185,4 @@ def _has_thousands_marks(texts: Sequence[str]) -> bool:
     marked = [cells.tidy(text) for text in texts if not text.isdecimal()]
     if not (plain and marked and all(map(cells.GROUPED.fullmatch, marked))):
         return False
-    return min(cells.amount(text) or 0 for text in marked) < 10 * max(plain)
+    return min(cells.amount(text) or 0 for text in marked) < _NEXT_MAGNITUDE * max(plain)

@@ -10,7 +10,7 @@ from sqlalchemy import Connection, Row, delete, func, select, update
 
 from bot.lab.codebook import Question
 from bot.lab.round import Item, Member, Plan, Progress, Round
-from bot.reading.cells import text_key
+from bot.reading.cells import normal_name
 from bot.request import Media
 from bot.store.database import Repository, transaction
 from bot.store.records import DAY, KEPT_DAYS
@@ -88,13 +88,13 @@ class Rounds(Repository):
             return of
         if replacing:
             db.execute(delete(items).filter_by(round_id=of.id))
-        taken = {text_key(row.name) for row in db.execute(own)}
+        taken = {normal_name(row.name) for row in db.execute(own)}
         rows = []
         for at, item in enumerate(added, len(taken)):
             name = item.name or str(at + 1)
-            while text_key(name) in taken:
+            while normal_name(name) in taken:
                 name = f"{name}-{at + 1}"
-            taken.add(text_key(name))
+            taken.add(normal_name(name))
             rows.append(
                 asdict(item) | {"round_id": of.id, "item": at, "name": name, "source_id": source_id}
             )

@@ -3,7 +3,7 @@
 from kappa import many_raters, named_raters, snippets, two_raters
 from kappa.coefficient import Coefficient
 from kappa.data import Shares
-from kappa.entry import N_, Entry
+from kappa.entry import N_, Entry, Family
 from kappa.references import SOURCES
 from kappa.shape import Shape
 
@@ -41,6 +41,7 @@ def _weighted(weights: str, kappa: str, fleiss: str, ac2: str) -> dict[str, Entr
             snippets.weighted_cohen(weights),
             weights,
             shows_interval=True,
+            family=Family.COHEN,
         ),
         f"fleiss_{weights}": Entry(
             fleiss,
@@ -78,6 +79,7 @@ ENTRIES = {
         _cohen,
         snippets.COHEN,
         shows_interval=True,
+        family=Family.COHEN,
     ),
     "fleiss": Entry(
         N_("Fleiss's κ"),
@@ -109,6 +111,7 @@ ENTRIES = {
         lambda s: two_raters.cohen(s.table, s.weights),
         weights="custom",
         shows_interval=True,
+        family=Family.COHEN,
     ),
     "fleiss_weighted": Entry(
         N_("Fleiss's κ with your weights"),

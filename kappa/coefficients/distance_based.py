@@ -1,7 +1,7 @@
 """Krippendorff's alpha at each level."""
 
 from kappa import many_raters, snippets
-from kappa.entry import N_, Applies, Entry
+from kappa.entry import N_, Applies, Entry, Family
 from kappa.references import SOURCES
 
 
@@ -18,6 +18,7 @@ def _alpha(level: many_raters.Metric, name: str, purpose: str, applies: Applies)
         lambda s: many_raters.krippendorff(s.votes, level),
         snippets.alpha(level),
         shows_interval=level == "ordinal",
+        family=Family.ALPHA,
     )
 
 

@@ -1,7 +1,7 @@
 """The intraclass correlations, and concordance of ranks."""
 
 from kappa import intraclass, ranks, snippets
-from kappa.entry import N_, Entry
+from kappa.entry import N_, Entry, Family
 from kappa.references import SOURCES
 
 
@@ -16,6 +16,7 @@ def _icc(form: intraclass.IccForm, purpose: str) -> Entry:
         snippets.icc(intraclass.ICC_FORMS.index(form)),
         linearised_as="alpha_interval",
         shows_interval=True,
+        family=Family.ICC,
     )
 
 

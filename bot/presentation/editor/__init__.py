@@ -5,7 +5,7 @@ from collections.abc import Callable
 from bot.i18n import Voice
 from bot.presentation.editor import categories, columns, extent, raters
 from bot.presentation.editor.page import Editing, Page
-from bot.presentation.keys import Keys
+from bot.presentation.keyboard import Keyboard
 from bot.presentation.outline import outline
 from bot.presentation.problems import explain
 from bot.problems import Cause
@@ -22,9 +22,9 @@ PAGES: dict[str, Callable[[Editing], Page]] = {
 VIEWS = (HUB, *PAGES)
 
 
-def edit(view: str, attempt: Attempt, t: Voice, keys: Keys) -> Reply:
+def edit(view: str, attempt: Attempt, t: Voice, keyboard: Keyboard) -> Reply:
     name, _, listed = view.partition(":")
-    editing = Editing(attempt, [int(n) for n in listed.split(",") if n.isdecimal()], t, keys)
+    editing = Editing(attempt, [int(n) for n in listed.split(",") if n.isdecimal()], t, keyboard)
     if name != HUB:
         try:
             return PAGES[name](editing).reply(editing, name)
@@ -34,7 +34,7 @@ def edit(view: str, attempt: Attempt, t: Voice, keys: Keys) -> Reply:
 
 
 def _hub(editing: Editing) -> Reply:
-    attempt, t, keys = editing.attempt, editing.t, editing.keys
+    attempt, t, keyboard = editing.attempt, editing.t, editing.keyboard
     draft, refusal = attempt.draft, attempt.problem
     blocks = [title(t("What should I change?"))]
     blocks += [text(*outline(attempt, t).values())] if draft else []
@@ -50,5 +50,5 @@ def _hub(editing: Editing) -> Reply:
         (draft and draft.frame.grids[1:], t("Sheets and files"), "sheet"),
         (True, t("Another layout"), "layout"),
     ]
-    buttons = [keys.view(label, view) for applies, label, view in offered if applies]
+    buttons = [keyboard.view(label, view) for applies, label, view in offered if applies]
     return Reply(blocks, [*in_rows(buttons, 2), [editing.done()]])

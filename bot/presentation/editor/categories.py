@@ -5,7 +5,7 @@ from functools import partial
 
 from bot.i18n import clip
 from bot.presentation.editor.page import LONGEST_LABEL, Editing, Lazy, Page
-from bot.presentation.keys import RENAME
+from bot.presentation.keyboard import RENAME
 from bot.reading.cells import references
 from bot.reply import Button, action
 from kappa.study import Study
@@ -24,7 +24,9 @@ def _categories(editing: Editing) -> Page:
     ]
     buttons = [editing.link(label, view) for applies, label, view in offered if applies]
     if count > 2:
-        buttons.append(partial(editing.keys.step, t("They have no order"), {"level": "nominal"}))
+        buttons.append(
+            partial(editing.keyboard.step, t("They have no order"), {"level": "nominal"})
+        )
     return Page(
         t("What should I change? You can also reply with options:") + '\norder="low,medium,high"',
         buttons,
@@ -33,7 +35,7 @@ def _categories(editing: Editing) -> Page:
 
 def _order(editing: Editing) -> Page:
     """What has been picked so far rides in the view's name."""
-    picked, used, step = list(editing.arguments), _in_use(editing), editing.keys.step
+    picked, used, step = list(editing.arguments), _in_use(editing), editing.keyboard.step
     left = [at for at in used if at not in picked]
 
     def button(at: int) -> Button:
@@ -50,11 +52,13 @@ def _order(editing: Editing) -> Page:
 
 
 def _merge(editing: Editing) -> Page:
-    return _which(editing, _in_use(editing), lambda at, name: editing.keys.view(name, f"into:{at}"))
+    return _which(
+        editing, _in_use(editing), lambda at, name: editing.keyboard.view(name, f"into:{at}")
+    )
 
 
 def _into(editing: Editing) -> Page:
-    source, step = editing.arguments[0], editing.keys.step
+    source, step = editing.arguments[0], editing.keyboard.step
     buttons: list[Lazy] = [
         partial(step, name, {"merge": f"#{source + 1}>#{at + 1}"})
         for at, name in _in_use(editing).items()
@@ -64,7 +68,7 @@ def _into(editing: Editing) -> Page:
 
 
 def _rename(editing: Editing) -> Page:
-    recipe = editing.keys.recipe_id
+    recipe = editing.keyboard.recipe_id
     return _which(
         editing, _in_use(editing), lambda at, name: Button(name, action(RENAME, recipe, at + 1))
     )
@@ -74,7 +78,7 @@ def _missing(editing: Editing) -> Page:
     return _which(
         editing,
         _in_use(editing),
-        lambda at, name: editing.keys.step(name, {"missing": f"#{at + 1}"}),
+        lambda at, name: editing.keyboard.step(name, {"missing": f"#{at + 1}"}),
     )
 
 
@@ -84,7 +88,7 @@ def _keep(editing: Editing) -> Page:
         at: clip(name, LONGEST_LABEL) for at, name in enumerate(editing.labels) if at not in used
     }
     return _which(
-        editing, dropped, lambda at, name: editing.keys.step(name, {"keep": f"#{at + 1}"})
+        editing, dropped, lambda at, name: editing.keyboard.step(name, {"keep": f"#{at + 1}"})
     )
 
 

@@ -28,7 +28,7 @@ _FINEST_JUMP = PAGE_SIZE - 2
 
 
 def _layout(editing: Editing) -> Page:
-    t, step = editing.t, editing.keys.step
+    t, step = editing.t, editing.keyboard.step
     changes = [(t(label), {"layout": layout}) for layout, label in LAYOUTS.items()]
     changes += [
         (t("First row is a header"), {"header": "yes"}),
@@ -46,10 +46,12 @@ def _sheet(editing: Editing) -> Page:
         others = ",".join(f"#{sheet + 1}" for sheet in sorted(read ^ {at} or read))
         label = ticked(clip(grid.name, LONGEST_LABEL), at in read)
         buttons.append(
-            partial(editing.keys.step, label, {"sheet": others}, f"sheet:{page_of(len(buttons))}")
+            partial(
+                editing.keyboard.step, label, {"sheet": others}, f"sheet:{page_of(len(buttons))}"
+            )
         )
         buttons.append(
-            partial(editing.keys.step, editing.t("Only this"), {"sheet": f"#{at + 1}"}, "fix")
+            partial(editing.keyboard.step, editing.t("Only this"), {"sheet": f"#{at + 1}"}, "fix")
         )
     return Page(editing.t("Which sheet or file holds the ratings?"), buttons)
 

@@ -6,7 +6,7 @@ from functools import partial
 
 from bot.i18n import Voice
 from bot.options import LAPSING
-from bot.presentation.keys import Keys
+from bot.presentation.keyboard import Keyboard
 from bot.reading.dataset import Attempt, Draft
 from bot.reading.melt import Melt
 from bot.reading.spec import Spec
@@ -22,7 +22,7 @@ class Editing:
     attempt: Attempt
     arguments: Sequence[int]  # of the view; after a page's own comes its first button's place
     t: Voice
-    keys: Keys
+    keyboard: Keyboard
 
     @property
     def draft(self) -> Draft:
@@ -45,18 +45,20 @@ class Editing:
         """Positions among the labels lapse where other cells will be read."""
         before = self.draft.spec
         lapsing = {} if (spec.roles, spec.sources) == (before.roles, before.sources) else LAPSING
-        return self.keys.step(label, lapsing | {"reading": spec.encoded()}, view)
+        return self.keyboard.step(label, lapsing | {"reading": spec.encoded()}, view)
 
     def done(self) -> Button:
         """Accepts the reading as it now stands."""
         label, draft = self.t("Done"), self.attempt.draft
-        return self.change(label, draft.spec, "card") if draft else self.keys.view(label, "card")
+        return (
+            self.change(label, draft.spec, "card") if draft else self.keyboard.view(label, "card")
+        )
 
     def later(self, label: str, spec: Callable[[], Spec], view: str) -> Lazy:
         return lambda: self.change(label, spec(), view)
 
     def link(self, label: str, view: str) -> Lazy:
-        return partial(self.keys.view, label, view)
+        return partial(self.keyboard.view, label, view)
 
 
 @dataclass(frozen=True)
@@ -75,11 +77,11 @@ class Page:
         shown = [make() for make in self.buttons[start : start + PAGE_SIZE]]
         turns = [("‹", start - PAGE_SIZE), ("›", start + PAGE_SIZE)]
         arrows = [
-            editing.keys.view(arrow, f"{name}:{','.join(map(str, [*own, at]))}")
+            editing.keyboard.view(arrow, f"{name}:{','.join(map(str, [*own, at]))}")
             for arrow, at in turns
             if 0 <= at < len(self.buttons)
         ]
-        exits = [*editing.keys.back(editing.t, self.back), editing.done()]
+        exits = [*editing.keyboard.back(editing.t, self.back), editing.done()]
         rows = [*in_rows(shown, self.width), arrows, exits]
         return Reply([text(self.prompt)], [row for row in rows if row])
 

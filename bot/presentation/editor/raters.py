@@ -77,7 +77,7 @@ def _levels(editing: Editing, variable: int, back: str, arguments: int) -> Page:
     t, reading = editing.t, editing.draft.spec.encoded()
     buttons: list[Lazy] = [
         partial(
-            editing.keys.step,
+            editing.keyboard.step,
             t(terms.LEVELS[level]),
             {"reading": reading, "level": f"#{variable + 1}:{level}"},
             back,

@@ -8,8 +8,8 @@ from kappa.study import Study
 
 
 def _card(scene: Scene) -> list[Reply]:
-    findings, t, keys = scene.findings, scene.t, scene.keys
-    reading, is_part = findings.reading, keys.part is not None
+    findings, t, keyboard = scene.findings, scene.t, scene.keyboard
+    reading, is_part = findings.reading, keyboard.part is not None
     warning = notes.warnings(reading, t)
     if scene.only:
         answers = [] if is_part else overview.sentences(findings, t, 3)
@@ -18,26 +18,28 @@ def _card(scene: Scene) -> list[Reply]:
         blocks = overview.overview(findings, t, warning)
     if is_part:
         return [
-            Reply(blocks, [*scene.menu("card"), [keys.view_of(t("‹ All results"), "card", None)]])
+            Reply(
+                blocks, [*scene.menu("card"), [keyboard.view_of(t("‹ All results"), "card", None)]]
+            )
         ]
     buttons = [
-        *offers.settling(findings, t, keys),
+        *offers.settling(findings, t, keyboard),
         *scene.menu("card"),
-        offers.next_steps(findings, scene.round_id, t, keys),
-        *offers.further(findings, scene.draft, t, keys),
+        offers.next_steps(findings, scene.round_id, t, keyboard),
+        *offers.further(findings, scene.draft, t, keyboard),
     ]
     if isinstance(reading.data, Study) or scene.draft:
-        buttons.append([keys.view(t("Change the reading"), "fix")])
+        buttons.append([keyboard.view(t("Change the reading"), "fix")])
     return [Reply([*blocks, *scene.since_before, notes.footer(reading, t)], buttons)]
 
 
 def _lead(scene: Scene) -> list[Reply]:
-    t, keys, applying = scene.t, scene.keys, scene.reports[0].result.keys
-    buttons = [keys.step(t(COEFFICIENTS[key].name), {"coefficient": key}) for key in applying]
+    t, keyboard, applying = scene.t, scene.keyboard, scene.reports[0].result.keys
+    buttons = [keyboard.step(t(COEFFICIENTS[key].name), {"coefficient": key}) for key in applying]
     return [
         Reply(
             [text(t("Which coefficient should lead?"))],
-            [*in_rows(buttons, 2), keys.back(t, "details")],
+            [*in_rows(buttons, 2), keyboard.back(t, "details")],
         )
     ]
 

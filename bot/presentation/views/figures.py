@@ -1,6 +1,5 @@
 """More of the figures: Details, Steps, Disagreements and the workbook."""
 
-from bot.analysis import Design
 from bot.i18n import N_
 from bot.presentation import overview
 from bot.presentation.details import details, is_abridged
@@ -14,27 +13,29 @@ _MOST_COMPARISONS = 15
 
 
 def _details(scene: Scene) -> list[Reply]:
-    report, t, keys = scene.only, scene.t, scene.keys
+    report, t, keyboard = scene.only, scene.t, scene.keyboard
     if report is None:
         chooser = scene.which_part("details")
         said = text(*overview.sentences(scene.findings, t, _MOST_COMPARISONS, is_cut=True))
         return [Reply([said, *chooser.blocks], chooser.buttons)]
     changes = [
-        keys.view(t("Another coefficient"), "lead"),
-        keys.view(t("Change the reading"), "fix"),
+        keyboard.view(t("Another coefficient"), "lead"),
+        keyboard.view(t("Change the reading"), "fix"),
     ]
-    return [Reply(details(report, t), [changes if _has_ratings(scene) else [], keys.back(t)])]
+    return [Reply(details(report, t), [changes if _has_ratings(scene) else [], keyboard.back(t)])]
 
 
 def _steps(scene: Scene) -> list[Reply]:
     if scene.only is None:
         return [scene.which_part("steps")]
-    return [Reply(steps(scene.only, scene.t), [scene.keys.back(scene.t)])]
+    return [Reply(steps(scene.only, scene.t), [scene.keyboard.back(scene.t)])]
 
 
 def _disagreements(scene: Scene) -> list[Reply]:
     blocks, sheet = disagreements(scene.reports, scene.t)
-    return [Reply(blocks, attachment=sheet) if sheet else Reply(blocks, [scene.keys.back(scene.t)])]
+    return [
+        Reply(blocks, attachment=sheet) if sheet else Reply(blocks, [scene.keyboard.back(scene.t)])
+    ]
 
 
 def _export(scene: Scene) -> list[Reply]:
@@ -43,7 +44,7 @@ def _export(scene: Scene) -> list[Reply]:
 
 
 def _has_ratings(scene: Scene) -> bool:
-    return scene.reports[0].design is not Design.REPORTED
+    return scene.reports[0].design.has_ratings
 
 
 VIEWS = (

@@ -13,11 +13,11 @@ _LONGEST_COPY = 256
 
 
 def _report(scene: Scene) -> list[Reply]:
-    t, keys = scene.t, scene.keys
+    t, keyboard = scene.t, scene.keyboard
     line = paragraph.one_line(scene.only, t)[:_LONGEST_COPY] if scene.only else ""
     copy = [Button(t("Copy the line"), copy=line)] if line else []
     blocks = paragraph.write_up(scene.findings, scene.reports, t)
-    return [Reply(blocks, [copy, *scene.menu("report"), keys.back(t)])]
+    return [Reply(blocks, [copy, *scene.menu("report"), keyboard.back(t)])]
 
 
 def _code(scene: Scene) -> list[Reply]:
@@ -25,7 +25,7 @@ def _code(scene: Scene) -> list[Reply]:
         return [scene.which_part("code")]
     blocks, data = code(scene.only, scene.t)
     return [
-        Reply(blocks, [scene.keys.back(scene.t, "report")]),
+        Reply(blocks, [scene.keyboard.back(scene.t, "report")]),
         *([Reply(attachment=data)] if data else []),
     ]
 
@@ -50,7 +50,7 @@ def _as_text(
         file = Reply(attachment=Attachment(name, whole(written).encode("utf-8", "replace")))
         if len(shown := table(written)) > MAX_TEXT - 200:
             return [file]
-        return [Reply([example(shown)], [scene.keys.back(scene.t, "report")]), file]
+        return [Reply([example(shown)], [scene.keyboard.back(scene.t, "report")]), file]
 
     return render
 

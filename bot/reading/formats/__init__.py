@@ -16,6 +16,7 @@ _STATA = (
     *(bytes([release, order, 1]) for release in range(110, 116) for order in (1, 2)),
 )
 _NOT_TABLES = (b"%PDF", b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"\x1f\x8b", b"Rar!", b"{\\rtf")
+_SIGNATURE_BYTES = 16
 
 
 def grids(file: LocalFile) -> list[Grid]:
@@ -63,4 +64,4 @@ def is_text(file: LocalFile) -> bool:
 
 def _start(file: LocalFile) -> bytes:
     with file.path.open("rb") as stream:
-        return stream.read(16)
+        return stream.read(_SIGNATURE_BYTES)

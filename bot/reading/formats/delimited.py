@@ -12,6 +12,7 @@ import pyarrow as pa
 import pyarrow.csv as arrow
 from clevercsv import Detector
 
+from bot.limits import MAX_UNPACKED_BYTES
 from bot.problems import Cause, problem
 from bot.reading.formats.columnar import arrow_grid, positions, rows_with_line_breaks, texts
 from bot.reading.grid import CodedGrid, Grid, Row, require_size
@@ -78,7 +79,7 @@ def _unseparated(name: str, text: str) -> Grid:
 
 
 def _rows(lines: list[str], separator: str) -> Iterator[list[str]]:
-    csv.field_size_limit(2**31 - 1)
+    csv.field_size_limit(MAX_UNPACKED_BYTES)
     return csv.reader(lines, delimiter=separator, skipinitialspace=True)
 
 

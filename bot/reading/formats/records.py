@@ -13,11 +13,15 @@ from bot.reading.headers import Hint
 _OPENING = re.compile(r'\s*(\[\s*)?\{\s*"|\s*\[\s*\[|\s*\[.*,.*\]\s*\n\s*\[')
 _BARE_LIST = re.compile(r'\s*\[\s*(["\d-]|null|true|false|NaN)')
 _SPARSEST_MAP = 4  # cells for each label, beyond which a map of maps stays one label a row
+_JUDGED_CHARACTERS = 2000
+_LONGEST_CODE = 20  # characters
 
 
 def looks_like_json(text: str) -> bool:
-    is_list = _BARE_LIST.match(text[:2000]) and text[-2000:].rstrip().endswith("]")
-    return bool(is_list or _OPENING.match(text[:2000]))
+    is_list = _BARE_LIST.match(text[:_JUDGED_CHARACTERS]) and text[
+        -_JUDGED_CHARACTERS:
+    ].rstrip().endswith("]")
+    return bool(is_list or _OPENING.match(text[:_JUDGED_CHARACTERS]))
 
 
 def records(name: str, text: str) -> Grid:
@@ -166,7 +170,7 @@ def _parallel_lists(record: dict[str, Any]) -> dict[str, list[Any]]:
     joined = {
         field: inner.split(",")
         for field, inner in record.items()
-        if isinstance(inner, str) and "," in inner[:20]
+        if isinstance(inner, str) and "," in inner[:_LONGEST_CODE]
     }
     lists = {
         f: inner for f, inner in record.items() if isinstance(inner, list) and _are_scalars(inner)

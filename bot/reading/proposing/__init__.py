@@ -11,7 +11,7 @@ from bot.reading.given import Given, given_for
 from bot.reading.grid import Grid
 from bot.reading.headers import Hint
 from bot.reading.proposing import attributes, long, rows, sources, votes, wide
-from bot.reading.proposing.proposal import Points, Proposal, spec_of
+from bot.reading.proposing.proposal import Points, Proposal, points, spec_of
 from bot.reading.proposing.sources import Extent
 from bot.reading.spec import Role, Source, Spec, Use
 
@@ -25,6 +25,9 @@ PROPOSERS: Sequence[tuple[tuple[str, ...], Proposer]] = (
 )
 _LEAST_COVERAGE = 0.45  # A block of fewer of the cells may be a corner of other data.
 _CLEAR_GRID = Points.POSSIBLE + Points.NAMED
+_EARLY_VARIANTS = 3  # of the best reading, offered before any other layout
+# These only break ties between tables, so they are far below any evidence.
+_FOR_COMING_FIRST, _MOST_FOR_SIZE, _PER_ITEM = 0.1, 0.01, 1e-9
 
 
 @dataclass(frozen=True)
@@ -76,9 +79,8 @@ def _of_frame(frame: Frame, options: Options, sheets: int) -> list[Proposal]:
             found += proposals(frame, given)
     # Files sent together belong together.
     is_one_of_files = len(frame.parts) < sheets and not frame.parts[0].grid.about.is_sheet
-    penalty = Points.NAMED * is_one_of_files + Points.GIVEN * (
-        options.layout == "joined" and not frame.parts[1:]
-    )
+    is_unjoined = options.layout == "joined" and not frame.parts[1:]
+    penalty = points((is_one_of_files, Points.NAMED), (is_unjoined, Points.GIVEN))
     grids = [proposal for proposal in found if proposal.layout == "attributes"]
     return [replace(each, score=_score_beside(each, grids) - penalty) for each in found]
 
@@ -87,7 +89,9 @@ def _score_beside(proposal: Proposal, grids: Sequence[Proposal]) -> float:
     """Columns that are part of a grid of headers are no rival to it."""
     if proposal.layout in ("columns", "attributes") and proposal.spec.sources[1:]:
         return proposal.score - Points.HINT  # Sheets that hold their own raters come one by one.
-    rated = set(proposal.spec.having(Use.RATING)) if proposal.layout == "columns" else {-1}
+    if proposal.layout != "columns":
+        return proposal.score
+    rated = set(proposal.spec.having(Use.RATING))
     covering = [
         g.score for g in grids if rated <= set(g.spec.having(Use.RATING)) and g.score > _CLEAR_GRID
     ]
@@ -102,11 +106,16 @@ def _tables(grids: Sequence[Grid], sheets: Sequence[int], options: Options) -> I
         for at, (score, block) in enumerate(tables_in(grids[sheet])):
             spec = Spec((Source(sheet, (), 0, grids[sheet].height, ()),), table=at)
             # Among equals the first of a sheet comes first, and then the one with most items.
-            tie_break = min(block.total / 1e9, 0.01) - 0.1 * bool(at)
+            tie_break = min(block.total * _PER_ITEM, _MOST_FOR_SIZE) - (
+                _FOR_COMING_FIRST if at else 0
+            )
             is_clear = score > BARE and block.coverage >= _LEAST_COVERAGE
-            points = Points.POSSIBLE + Points.HINT + is_clear * (Points.NAMED + Points.HINT / 2)
-            points += is_clear * (score == MATCHED) * (Points.NAMED + Points.ALIKE)
-            yield Proposal("table", spec, points + tie_break, is_clear or bool(options.layout))
+            worth = Points.POSSIBLE + Points.HINT
+            if is_clear:
+                worth += Points.NAMED + Points.HINT / 2
+            if is_clear and score == MATCHED:
+                worth += Points.NAMED + Points.ALIKE
+            yield Proposal("table", spec, worth + tie_break, is_clear or bool(options.layout))
 
 
 def _ranked(found: Sequence[Proposal], options: Options) -> list[Proposal]:
@@ -121,8 +130,9 @@ def _alternatives(best: Proposal, rivals: Sequence[Proposal]) -> list[Spec]:
         if not rival.spec.sources[1:] and _is_elsewhere(best, rival):
             elsewhere.setdefault(rival.spec.sources[0].sheet, rival.spec)
     near = [rival.spec for rival in rivals if rival.score > best.score - Points.NAMED]
-    first = [*best.variants[:1], *elsewhere.values(), *near[:1], *best.variants[1:3]]
-    return [*first, *(rival.spec for rival in rivals), *best.variants[3:]]
+    early, late = best.variants[:_EARLY_VARIANTS], best.variants[_EARLY_VARIANTS:]
+    first = [*early[:1], *elsewhere.values(), *near[:1], *early[1:]]
+    return [*first, *(rival.spec for rival in rivals), *late]
 
 
 def _rivals(best: Proposal, other: Proposal) -> bool:
@@ -160,7 +170,7 @@ def _why_not(frame: Frame) -> Problem:
     if frame.parts[1:] and any(column.is_id for column in frame.columns):
         return problem(Cause.NO_COMMON_IDS)
     coded = [c for c in frame.columns if not c.reason and not c.hints & Hint.BOOKKEEPING]
-    coded = [c for c in coded if not c.is_serial and (c.is_numeric or not c.is_unique)]
+    coded = [column for column in coded if not column.could_be_id]
     empty = [c for c in frame.columns if not c.size and not c.hints & Hint.BOOKKEEPING]
     if coded and empty:
         return problem(Cause.EMPTY_RATER, name=empty[0].name)

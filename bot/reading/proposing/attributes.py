@@ -7,18 +7,19 @@ from functools import cached_property
 from statistics import mean
 
 from bot.reading import headers
-from bot.reading.column import Column
+from bot.reading.column import FEWEST_NAMES, Column
 from bot.reading.frame import Frame
 from bot.reading.given import Given
 from bot.reading.headers import Hint
 from bot.reading.ledger import Reason
 from bot.reading.proposing import derived, evidence, item_rows
 from bot.reading.proposing.header_grids import HeaderGrid, Words, header_grids
-from bot.reading.proposing.proposal import Points, Proposal, spec_of
+from bot.reading.proposing.proposal import Points, Proposal, points, spec_of
 from bot.reading.spec import Role, Spec, rating, unused
 
 _MOST_GRIDS = 4
 _JUDGED_GROUPS = 8
+_MOST_COMPARISONS = 2000  # of a left-over column with a group
 
 
 def proposals(frame: Frame, given: Given) -> Iterator[Proposal]:
@@ -46,7 +47,7 @@ def _rated_part(grid: HeaderGrid, candidates: Sequence[Column]) -> HeaderGrid:
 
     def is_apart(group: dict[Words, Column]) -> bool:
         are_names = all(
-            c.distinct > max(8, c.size / 2) and not c.is_numeric for c in group.values()
+            c.distinct > max(FEWEST_NAMES, c.size / 2) and not c.is_numeric for c in group.values()
         )
         # Two of a series of ten pair up with Word 1 and Word 2 by chance.
         return are_names or outside[next(iter(group.values())).stem or ""] > len(group)
@@ -76,10 +77,10 @@ def _proposal(
     variants = [*placed, *(item_rows.ways(frame, given, each, grid.columns)[0] for each in others)]
     is_long = evidence.names_raters_by_row(rest)
     score = (
-        signs.points
+        signs.score
         + Points.ALIKE * len(members) / len(candidates)
         + mean(map(evidence.column_agreement_points, groups[:_JUDGED_GROUPS]))
-        - Points.NAMED * is_long
+        - points((is_long, Points.NAMED))
     )
     is_sure = signs.is_plain and not (placed or is_long) and Reason.CHOSEN not in left.values()
     return Proposal("attributes", first, score, is_sure, variants)
@@ -120,7 +121,7 @@ class _Signs:
         return is_oriented and is_even and not is_doubtful
 
     @property
-    def points(self) -> float:
+    def score(self) -> float:
         grid = self.grid
         are_raters_apart = 0 < self.called_groups < len(grid.groups) and not self.is_one_family
         are_initials = all(len(part) <= 1 and len("".join(part)) <= 2 for part in grid.parts)
@@ -133,11 +134,15 @@ class _Signs:
         )
         return (
             Points.POSSIBLE
-            + Points.ALIKE * (1 + (self.has_occasions or not self.is_one_family))
-            + Points.NAMED * grid.named_share * (not are_raters_apart)
-            + Points.HINT * (are_initials + (len(grid.parts) <= len(grid.groups)) / 2)
-            - Points.NAMED * (are_occasions or are_raters_apart or self.are_questions_repeated)
-            - Points.ALIKE * (are_numbered and self.is_one_family)
+            + Points.ALIKE
+            + points(
+                (self.has_occasions or not self.is_one_family, Points.ALIKE),
+                (not are_raters_apart, Points.NAMED * grid.named_share),
+                (are_initials, Points.HINT),
+                (len(grid.parts) <= len(grid.groups), Points.HINT / 2),
+                (are_occasions or are_raters_apart or self.are_questions_repeated, -Points.NAMED),
+                (are_numbered and self.is_one_family, -Points.ALIKE),
+            )
         )
 
 
@@ -166,7 +171,7 @@ def _follows_occasion(part: Words, column: Column) -> bool:
 def _left_over(rest: Sequence[Column], groups: Sequence[Sequence[Column]]) -> dict[Column, Reason]:
     """Those in some variable's codes. One that is neither derived nor final may be a rater."""
     reasons: dict[Column, Reason] = {}
-    for group in groups[: max(_JUDGED_GROUPS, 2000 // (len(rest) + 1))]:
+    for group in groups[: max(_JUDGED_GROUPS, _MOST_COMPARISONS // (len(rest) + 1))]:
         summaries = derived.Summaries(group)
         for column in evidence.in_same_codes(rest, group):
             if summaries.include(column):

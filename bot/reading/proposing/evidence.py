@@ -10,18 +10,24 @@ import numpy as np
 from bot.reading.column import Column
 from bot.reading.headers import is_about_people
 from bot.reading.proposing.proposal import Points
+from bot.reading.shares import MOSTLY
 from kappa.arrays import Floats, Ints
 
-_CLEAR_AGREEMENT = 0.3
+_CLEAR_AGREEMENT = 0.3  # a kappa that unrelated columns hardly reach
 _TELLING_PAIRS = 10
 _MOSTLY_NUMBERS = 0.8
 _MOST_PAIRS = 30
 _NEAREST_FAMILIES = 50
+_MOST_CROSSED = 8  # Of more columns, only neighbours are compared.
+_SHARED_USES = 0.5
+_SHARED_RANGE = 0.25  # Two devices may be far out of calibration.
+_FAR_MORE = 4
+_SELDOM_REPEATED = 1 / 3  # different values for each cell
 
 
 def agreement_points(series: Sequence[Ints], numbers: Floats) -> float:
     """From 0 for chance agreement up to what only raters show. It only orders the choices."""
-    pairs = combinations(series, 2) if len(series) < 9 else pairwise(series)
+    pairs = combinations(series, 2) if len(series) <= _MOST_CROSSED else pairwise(series)
     values = [_agreement(*pair, numbers) for pair in islice(pairs, _MOST_PAIRS)]
     mean = sum(values) / len(values) if values else 0.0
     return Points.AGREEMENT * min(1.0, max(0.0, mean / _CLEAR_AGREEMENT))
@@ -68,7 +74,7 @@ def in_same_codes(columns: Iterable[Column], raters: Sequence[Column]) -> list[C
     def fits(column: Column) -> bool:
         if typical.is_numeric and column.is_numeric and typical.is_measurement:
             return column.distinct > 1 and are_alike(column, typical)
-        return _share_within(column.uses, uses) >= 0.7 and not (
+        return _share_within(column.uses, uses) >= MOSTLY and not (
             column.is_serial and column.distinct > len(uses)
         )
 
@@ -122,15 +128,22 @@ def _share_within(own: dict[int, int], other: dict[int, int]) -> float:
 
 
 def _belongs(column: Column, member: Column, uses: dict[int, int]) -> bool:
+    """Whether it fits a family, given one member and the uses of all of them."""
     few, many = sorted((column, member), key=lambda each: each.distinct)
-    if (
-        many.distinct > 4 * few.distinct + 4
-        and many.distinct > many.size / 3
-        and few.size > 4 * few.distinct
-    ):
+    if _is_far_finer(many, few):
         return False
     if column.is_numeric and member.is_numeric and many.is_measurement:
         (low, high), (other_low, other_high) = column.middle_range, member.middle_range
         shared = min(high, other_high) - max(low, other_low)
-        return bool(shared > 0.25 * (max(high, other_high) - min(low, other_low)))
-    return _share_within(column.uses, uses) >= 0.5 or _share_within(uses, column.uses) >= 0.5
+        return bool(shared > _SHARED_RANGE * (max(high, other_high) - min(low, other_low)))
+    return (
+        _share_within(column.uses, uses) >= _SHARED_USES
+        or _share_within(uses, column.uses) >= _SHARED_USES
+    )
+
+
+def _is_far_finer(many: Column, few: Column) -> bool:
+    """Whether one holds ids or measurements that merely include the other's few codes."""
+    seldom_repeats = many.distinct > _SELDOM_REPEATED * many.size
+    often_repeats = few.size > _FAR_MORE * few.distinct
+    return seldom_repeats and often_repeats and many.distinct > _FAR_MORE * (few.distinct + 1)

@@ -84,10 +84,10 @@ def _is_hinted(column: Column) -> bool:
 def _is_likely(column: Column, panel: Panel) -> bool:
     """Which way the question leans."""
     if column.names_a_rater:
-        return len(panel.raters) < 3
+        return len(panel.raters) <= 2
     if column.hints & (_NOT_A_RATER | Hint.LABEL) or column.distinct < 2 or column.is_serial:
         return False
-    is_beside = column.index > panel.raters[0].index and len(panel.raters) < 3
+    is_beside = column.index > panel.raters[0].index and len(panel.raters) <= 2
     return is_beside and not derived.settles_disputes(column, panel.raters)
 
 

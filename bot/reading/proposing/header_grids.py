@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import cache, cached_property
 from itertools import chain
+from typing import NamedTuple
 
 from bot.reading import headers
 from bot.reading.column import Column
@@ -16,6 +17,19 @@ Words = tuple[str, ...]
 _LONGEST_PART = 3  # words
 _SIMILAR_NAMES = 0.6
 _MOST_DRIFTED = 20
+_SHORTEST_ABBREVIATION = 3  # letters, as in rel
+
+
+class Cut(NamedTuple):
+    """Which of a header's words may name the rater."""
+
+    start: int
+    stop: int | None
+
+    def split(self, words: Words) -> tuple[Words, Words]:
+        """The rest, and that part."""
+        after = () if self.stop is None else words[self.stop :]
+        return words[: self.start] + after, words[self.start : self.stop]
 
 
 @dataclass(frozen=True)
@@ -63,31 +77,30 @@ def header_grids(columns: Sequence[Column]) -> list[HeaderGrid]:
     return sorted(found.values(), key=lambda grid: (-len(grid.columns), len(grid.parts)))
 
 
-def _cuts() -> Iterator[Callable[[Words], tuple[Words, Words]]]:
-    """Each gives a header's rest and its part."""
+def _cuts() -> Iterator[Cut]:
     for n in range(1, _LONGEST_PART + 1):
-        yield lambda words, n=n: (words[:-n], words[-n:])  # type: ignore[misc]
-        yield lambda words, n=n: (words[n:], words[:n])  # type: ignore[misc]
-        yield lambda words, n=n: (words[:n], words[n:])  # type: ignore[misc]
-        yield lambda words, n=n: (words[-n:], words[:-n])  # type: ignore[misc]
-        yield lambda words, n=n: (words[:n] + words[n + 1 :], words[n : n + 1])  # type: ignore[misc]
-        yield lambda words, n=n: (words[:n] + words[n + 2 :], words[n : n + 2])  # type: ignore[misc]
+        yield Cut(-n, None)  # the last words
+        yield Cut(0, n)  # the first
+        yield Cut(n, None)  # all but the first
+        yield Cut(0, -n)  # all but the last
+        yield Cut(n, n + 1)  # one in the middle
+        yield Cut(n, n + 2)  # two
 
 
 def _grid(
     worded: dict[Column, Words],
-    cut: Callable[[Words], tuple[Words, Words]],
+    cut: Cut,
     families: Callable[..., list[list[Column]]],
 ) -> HeaderGrid:
     groups: dict[Words, dict[Words, Column]] = {}
     for column, words in worded.items():
-        rest, part = cut(words)
+        rest, part = cut.split(words)
         if rest and part:
             groups.setdefault(rest, {}).setdefault(part, column)
     # The first rater's columns often carry no part at all.
     bare = {words: column for column, words in worded.items() if words in groups}
     for words, column in bare.items():
-        rest, part = cut(words)
+        rest, part = cut.split(words)
         if part not in groups[words]:
             groups.get(rest, {}).pop(part, None)
             groups[words] = {(): column, **groups[words]}
@@ -120,7 +133,11 @@ def _with_drifted(grid: HeaderGrid, worded: dict[Column, Words]) -> HeaderGrid:
     rest = {column: words for column, words in worded.items() if column not in members}
     groups = dict(grid.groups)
     for column, words in list(rest.items())[-_MOST_DRIFTED:]:
-        if len(words) < 2 or len(words[-1]) < 3 or not marked[0][-1].startswith(words[-1]):
+        if (
+            len(words) < 2
+            or len(words[-1]) < _SHORTEST_ABBREVIATION
+            or not marked[0][-1].startswith(words[-1])
+        ):
             continue
         alike = {
             other: SequenceMatcher(None, "".join(own), "".join(words[:-1])).ratio()

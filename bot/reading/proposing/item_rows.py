@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from bot.problems import preferring
 from bot.reading.column import Column
 from bot.reading.frame import Frame
 from bot.reading.given import Given
@@ -17,6 +18,8 @@ FEW_OCCASIONS = 3
 _MOST_TRIED = 8
 _FULLY_CROSSED = 0.9
 _ITEM = Role(Use.ITEM)
+_LISTED_COMBINATIONS = 0.75  # A table of counts may omit its empty cells.
+_MOST_COUNTED_RATERS = 20  # More have more combinations than any file has rows.
 
 
 def ways(frame: Frame, given: Given, spec: Spec, rated: Sequence[Column]) -> list[Spec]:
@@ -76,7 +79,7 @@ def _repeated(frame: Frame, spec: Spec, by_row: Spec, others: Sequence[Column]) 
     for repeat in few[:_MOST_TRIED]:
         item = _item_across(repeat, others)
         if item and distinct_count(item.ids) * repeat.distinct * _FULLY_CROSSED <= frame.height:
-            uses = [Use.OCCASION, Use.VARIABLE][:: 1 if repeat.hints & Hint.OCCASION else -1]
+            uses = preferring(Hint.OCCASION in repeat.hints, Use.OCCASION, Use.VARIABLE)
             split = [spec.with_roles({item.index: _ITEM, repeat.index: Role(use)}) for use in uses]
             is_worded = (
                 not repeat.is_numeric
@@ -117,9 +120,10 @@ def _counted(
     names = [c for c in others if c is not count and (not c.is_numeric or c.hints & Hint.ITEM)]
     has_items = any(c.is_unique and not (c.is_serial and c.index == 0) for c in names)
     has_items |= not is_listed_once and any(c.is_serial for c in others if c is not count)
-    is_full = combinations >= 0.75 * len(evidence.pooled_uses(rated)) ** min(len(rated), 20)
+    possible = len(evidence.pooled_uses(rated)) ** min(len(rated), _MOST_COUNTED_RATERS)
+    is_full = combinations >= _LISTED_COMBINATIONS * possible
     if is_listed_once and not has_items:
-        return [counted] if called else [counted, by_row][:: 1 if is_full else -1]
+        return [counted] if called else preferring(is_full, counted, by_row)
     if called and count.is_count and (is_listed_once or not has_items):
-        return [counted, by_row][:: -1 if has_items else 1]
+        return preferring(has_items, by_row, counted)
     return []

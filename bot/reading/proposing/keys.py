@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, reduce
 from itertools import combinations
+from typing import SupportsFloat
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from bot.reading.frame import Frame
 from bot.reading.given import Given
 from bot.reading.headers import Hint
 from bot.reading.places import carried_down
+from bot.reading.shares import MOSTLY, NEARLY_ALL
 from kappa.arrays import Ints, compacted, crossed
 
 _KEY_WORDS = Hint.ITEM | Hint.IDENTIFIER | Hint.OCCASION | Hint.VARIABLE
@@ -21,10 +23,21 @@ _LEAST_PAIRED = 0.05
 _MOST_PARTS = 3
 _TRIED_CELLS = 4_000_000  # rows × keys of one size
 _MOST_COLUMNS = 10
+_FEWEST_TRIED = 3
+_WELL_PAIRED = 0.5  # With such a unique key, no longer one is sought.
+_AS_WELL_PAIRED = 0.95
+_LEAST_ROOM = 0.25  # of the rows; a sample does not show every value
+_MOST_RATINGS = 8  # of an item, usually; what repeats more often is tried last
+_ADJACENT_NAMES = 0.02  # In merged cells, a name is nearly always followed by a blank.
+# What each sign, from 0 to 1, adds to a key's merit. Uniqueness outweighs all else.
+_MERITS = {
+    "unique": 4, "wholly unique": 0.5, "paired": 2, "balanced": 0.5, "named": 1, "worded": 0.1,
+    "parts": -0.35, "items per row": -1, "filled down": -0.3, "unplaced": -2,
+}  # fmt: skip
 
 
 @dataclass(frozen=True, eq=False)
-class Key:
+class ItemKey:
     columns: tuple[Column, ...]
     codes: Ints  # for each row; -1 for none
     rater: Ints
@@ -57,43 +70,51 @@ class Key:
     @property
     def is_balanced(self) -> bool:
         """Whether nearly all items have the same number of raters."""
-        return bool(np.bincount(self._raters_by_item)[2:].max(initial=0) >= 0.9 * self.items)
+        return bool(np.bincount(self._raters_by_item)[2:].max(initial=0) >= NEARLY_ALL * self.items)
 
     @property
     def merit(self) -> float:
         """A true key is unique, named as one, short, and brings the most rows together."""
         named = np.mean([bool(c.hints & _KEY_WORDS) - (not c.is_named) / 2 for c in self.columns])
         worded = np.mean([column.is_prose or not column.is_numeric for column in self.columns])
-        return float(
-            4 * self.uniqueness + 0.5 * (self.uniqueness == 1) + 2 * self.pairing
-            + self.is_balanced / 2 + named + 0.1 * worded
-            - 0.35 * len(self.columns) - self.items / len(self.codes)
-            - 0.3 * self.fills_down - 2 * np.mean(self.codes[self.rater >= 0] < 0)
-        )  # fmt: skip
+        signs: dict[str, SupportsFloat] = {
+            "unique": self.uniqueness,
+            "wholly unique": self.uniqueness == 1,
+            "paired": self.pairing,
+            "balanced": self.is_balanced,
+            "named": named,
+            "worded": worded,
+            "parts": len(self.columns),
+            "items per row": self.items / len(self.codes),
+            "filled down": self.fills_down,
+            "unplaced": np.mean(self.codes[self.rater >= 0] < 0),
+        }
+        return sum(_MERITS[sign] * float(amount) for sign, amount in signs.items())
 
 
-def keys_for(frame: Frame, given: Given, rater: Column | None) -> list[Key]:
+def keys_for(frame: Frame, given: Given, rater: Column | None) -> list[ItemKey]:
     """The likeliest first. With no rater column, each row counts as a rater of its own."""
     raters = rater.ids if rater else np.arange(frame.height)
     fixed = tuple(filter(None, [*given.item, given.occasion]))
     candidates = _candidates(frame, given, rater)
     if given.item:  # Only a column that names the variable can join them.
         candidates = [column for column in candidates if column.hints & Hint.VARIABLE]
-    found: list[Key] = []
+    found: list[ItemKey] = []
     for size in range(0 if given.item else 1, (_MOST_PARTS if rater else 2) + 1):
         tried = _tried(candidates, size, frame.height)
         tried = (each for each in tried if given.item or _has_room(frame, (*fixed, *each), rater))
         keys = (key_of((*fixed, *columns), raters) for columns in tried)
         found += [key for key in keys if _will_do(key) or (given.item and not size)]
-        if rater and any(key.uniqueness == 1 and key.pairing > 0.5 for key in found):
+        if rater and any(key.uniqueness == 1 and key.pairing > _WELL_PAIRED for key in found):
             break
     found.sort(key=lambda key: -key.merit)
-    # An id that tells apart the rows of one text, and still recurs, names the true items.
+    # Two items can have the same text, so a finer id goes first.
     finer = [key for key in found[1:] if _is_finer_id(key, found[0])]
     return list(dict.fromkeys([*finer[:1], *found]))
 
 
-def _is_finer_id(key: Key, other: Key) -> bool:
+def _is_finer_id(key: ItemKey, other: ItemKey) -> bool:
+    """Whether it is an id that parts the other's items further, and pairs rows as well."""
     column = key.columns[0]
     is_id = (
         len(key.columns) == 1
@@ -104,15 +125,15 @@ def _is_finer_id(key: Key, other: Key) -> bool:
         bool(is_id)
         and key.items > other.items
         and key.uniqueness == 1
-        and key.pairing >= 0.95 * other.pairing
+        and key.pairing >= _AS_WELL_PAIRED * other.pairing
     )
 
 
-def key_of(columns: Sequence[Column], raters: Ints) -> Key:
+def key_of(columns: Sequence[Column], raters: Ints) -> ItemKey:
     fills_down = any(map(_is_merged, columns))
     parts = [carried_down(column.ids) if fills_down else column.ids for column in columns]
     codes = reduce(crossed, (part + 1 for part in parts)) if parts[1:] else parts[0]
-    return Key(tuple(columns), codes, raters, fills_down)
+    return ItemKey(tuple(columns), codes, raters, fills_down)
 
 
 def varies_within(column: Column, groups: Ints) -> bool:
@@ -129,15 +150,15 @@ def _has_room(frame: Frame, columns: Sequence[Column], rater: Column | None) -> 
     items = math.prod(column.distinct + 1 for column in columns)
     # Raters who are not named are no more than the items.
     raters = len(frame.parts) if rater is frame.sheet else rater.distinct if rater else items
-    return raters * items >= min(column.size for column in columns) / 4
+    return raters * items >= min(column.size for column in columns) * _LEAST_ROOM
 
 
-def _will_do(key: Key) -> bool:
+def _will_do(key: ItemKey) -> bool:
     return key.uniqueness >= _NEARLY_UNIQUE and key.pairing >= _LEAST_PAIRED and key.items > 1
 
 
 def _tried(candidates: Sequence[Column], size: int, height: int) -> Iterator[tuple[Column, ...]]:
-    room = max(3, _TRIED_CELLS // height)
+    room = max(_FEWEST_TRIED, _TRIED_CELLS // height)
     # Keys of the likeliest columns come first.
     ranked = sorted(combinations(range(len(candidates)), size), key=sum)[:room]
     return (
@@ -147,7 +168,7 @@ def _tried(candidates: Sequence[Column], size: int, height: int) -> Iterator[tup
 
 def _candidates(frame: Frame, given: Given, rater: Column | None) -> list[Column]:
     def may_name_items(column: Column) -> bool:
-        is_full = column.size >= 0.7 * (rater.size if rater else frame.sampled) or _is_merged(
+        is_full = column.size >= MOSTLY * (rater.size if rater else frame.sampled) or _is_merged(
             column
         )
         repeats = 1 < column.distinct < column.size or _is_merged(column)
@@ -161,7 +182,11 @@ def _candidates(frame: Frame, given: Given, rater: Column | None) -> list[Column
     columns = filter(may_name_items, [*given.free(frame), *given.grouping])
     ranked = sorted(
         dict.fromkeys(columns),
-        key=lambda c: (not c.hints & _KEY_WORDS and c.distinct < c.size / 8, c.is_date, c.index),
+        key=lambda c: (
+            not c.hints & _KEY_WORDS and c.size > _MOST_RATINGS * c.distinct,
+            c.is_date,
+            c.index,
+        ),
     )
     return ranked[:_MOST_COLUMNS]
 
@@ -172,5 +197,5 @@ def _is_merged(column: Column) -> bool:
     return bool(
         filled[0]
         and 1 < column.size <= len(filled) / 2
-        and np.mean(filled[1:] & filled[:-1]) < 0.02
+        and np.mean(filled[1:] & filled[:-1]) < _ADJACENT_NAMES
     )

@@ -1,24 +1,27 @@
 """A row for each item and rater. The rater is named in a column, or by the sheet or file."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from bot.reading import headers
-from bot.reading.column import Column
+from bot.reading.column import FEWEST_NAMES, Column
 from bot.reading.frame import Frame
 from bot.reading.given import Given
 from bot.reading.headers import Hint
 from bot.reading.ledger import Reason
 from bot.reading.proposing import evidence
 from bot.reading.proposing.item_rows import FEW_OCCASIONS
-from bot.reading.proposing.keys import Key, key_of, keys_for, varies_within
+from bot.reading.proposing.keys import ItemKey, key_of, keys_for, varies_within
 from bot.reading.proposing.long_columns import FEW_ITEMS, GOOD_MATCH, MOST_REPEATS, Rest, rest_of
 from bot.reading.proposing.long_evidence import is_sure_join, naming_points, score
 from bot.reading.proposing.proposal import Points, Proposal, spec_of
+from bot.reading.shares import NEARLY_ALL
 from bot.reading.spec import Role, Spec, Use, rating, unused
 
 _MOST_RATER_COLUMNS = 4
 _MOST_KEYS_TRIED = 12
+_MOST_RATERS_PER_ROW = 0.75  # Most raters of a long file have several rows.
 
 
 def proposals(frame: Frame, given: Given) -> Iterator[Proposal]:
@@ -42,10 +45,12 @@ def _rater_columns(frame: Frame, given: Given) -> list[Column | None]:
         for c in given.free(frame)
         if c not in given.ratings
         and c not in frame.in_long_series
-        and (c.size >= 0.9 * frame.sampled or headers.is_about_people(c.name))
+        and (c.size >= NEARLY_ALL * frame.sampled or headers.is_about_people(c.name))
     ]
     repeating = [
-        c for c in full if 1 < c.distinct <= 0.75 * c.size and not (c.is_date or c.is_prose)
+        c
+        for c in full
+        if 1 < c.distinct <= _MOST_RATERS_PER_ROW * c.size and not (c.is_date or c.is_prose)
     ]
     repeating = [c for c in repeating if not c.has_fractions and naming_points(c) >= 0]
     ranked = sorted(repeating, key=lambda column: (-naming_points(column), column.index))
@@ -64,28 +69,31 @@ def _is_the_sheet(frame: Frame, column: Column) -> bool:
     return not varies_within(column, frame.sheet.ids) and column.distinct == len(frame.parts)
 
 
-def _by_position(frame: Frame, given: Given, keys: Sequence[Key]) -> list[Key]:
+def _by_position(frame: Frame, given: Given, keys: Sequence[ItemKey]) -> list[ItemKey]:
     """Rows are never matched by position past ids that do not match."""
     has_ids = any(c.is_id and c.size > frame.sampled / 2 for c in given.free(frame))
     if given.item or (has_ids and not keys):
         return []
-    return [Key((frame.row,), frame.row_numbers(frame.keeps_its_blank_rows), frame.sheet.ids)]
+    return [ItemKey((frame.row,), frame.row_numbers(frame.keeps_its_blank_rows), frame.sheet.ids)]
 
 
-def _ordered(frame: Frame, keys: Sequence[Key], by_position: Sequence[Key]) -> list[Key]:
+def _ordered(
+    frame: Frame, keys: Sequence[ItemKey], by_position: Sequence[ItemKey]
+) -> list[ItemKey]:
     """Between files, ids come before positions, and those before what may be ratings."""
     if not by_position:
         return list(keys)
     rows = by_position[0].codes
 
-    def is_row_counter(key: Key) -> bool:
+    def is_row_counter(key: ItemKey) -> bool:
         return key.columns[0].is_numeric and not varies_within(key.columns[0], rows)
 
     def names_items(column: Column) -> bool:
         return bool(
             column.hints & (Hint.ITEM | Hint.IDENTIFIER)
             or (
-                column.distinct > max(8, max(frame.heights) ** 0.5 / 2) and not column.has_fractions
+                column.distinct > max(FEWEST_NAMES, math.sqrt(max(frame.heights)) / 2)
+                and not column.has_fractions
             )
         )
 
@@ -102,7 +110,7 @@ def _ordered(frame: Frame, keys: Sequence[Key], by_position: Sequence[Key]) -> l
     return ids if is_settled else [*ids, *by_position]
 
 
-def _proposal(frame: Frame, given: Given, rater: Column | None, key: Key) -> Proposal | None:
+def _proposal(frame: Frame, given: Given, rater: Column | None, key: ItemKey) -> Proposal | None:
     rest = rest_of(frame, given, rater, key)
     rated = rest.likely(key.items)
     applied = _applied(key) if not rest.rated and not given.ratings else None
@@ -148,7 +156,7 @@ def _proposal(frame: Frame, given: Given, rater: Column | None, key: Key) -> Pro
     )
 
 
-def _names_items(columns: Sequence[Column], key: Key) -> bool:
+def _names_items(columns: Sequence[Column], key: ItemKey) -> bool:
     """Whether no part of the key could as well be a rating."""
     are_names = all(
         c.hints & Hint.ITEM or (c.distinct > FEW_ITEMS and key.pairing == 1) for c in columns
@@ -156,7 +164,7 @@ def _names_items(columns: Sequence[Column], key: Key) -> bool:
     return len(columns) == 1 or (are_names and key.uniqueness == 1)
 
 
-def _applied(key: Key) -> Column | None:
+def _applied(key: ItemKey) -> Column | None:
     """With no rating left over, the key's last part may name the codes that were applied."""
     worded = [
         c for c in key.columns if not c.is_numeric and not c.is_prose and not c.hints & Hint.ITEM
@@ -165,7 +173,7 @@ def _applied(key: Key) -> Column | None:
     return max(called, key=lambda column: column.distinct) if called and key.columns[1:] else None
 
 
-def _may_be_anonymous(key: Key, rated: Sequence[Column]) -> bool:
+def _may_be_anonymous(key: ItemKey, rated: Sequence[Column]) -> bool:
     """Columns in one set of codes are rather raters, unless each item has as many rows."""
     is_called = any(column.hints & (Hint.ITEM | Hint.IDENTIFIER) for column in key.columns)
     is_apart = key.is_balanced or len(evidence.families(rated)) == len(rated)
@@ -175,7 +183,7 @@ def _may_be_anonymous(key: Key, rated: Sequence[Column]) -> bool:
 
 
 def _uses(
-    given: Given, key: Key, rated: Sequence[Column], applied: Column | None
+    given: Given, key: ItemKey, rated: Sequence[Column], applied: Column | None
 ) -> list[dict[Column, Use]]:
     """The roles of the key's columns: one way if it is plain, and else the likeliest first."""
     uses = dict.fromkeys(key.columns, Use.ITEM)
@@ -199,7 +207,7 @@ def _uses(
     without = key_of([column for column in key.columns if column is not part], key.rater)
     is_crossed = key.items >= GOOD_MATCH * without.items * part.distinct
     order = [Use.ITEM, Use.OCCASION, Use.VARIABLE]
-    if part.hints & Hint.OCCASION and (is_crossed or part.distinct <= 3):
+    if part.hints & Hint.OCCASION and (is_crossed or part.distinct <= FEW_OCCASIONS):
         is_plain = is_crossed and part.distinct <= FEW_OCCASIONS
         order = [Use.OCCASION] if is_plain else [Use.OCCASION, Use.ITEM, Use.VARIABLE]
     elif part.hints & Hint.ITEM and not is_crossed:
@@ -219,7 +227,7 @@ def _spec(
     frame: Frame,
     given: Given,
     rater: Column | None,
-    key: Key,
+    key: ItemKey,
     rest: Rest,
     rated: Sequence[Column],
     uses: dict[Column, Use],

@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from bot.reading import headers
-from bot.reading.column import Column
+from bot.reading.column import FEWEST_NAMES, Column
 from bot.reading.frame import Frame
 from bot.reading.given import Given
 from bot.reading.headers import Hint
 from bot.reading.ledger import Reason
 from bot.reading.places import distinct_count
-from bot.reading.proposing.keys import Key, varies_within
+from bot.reading.proposing.keys import ItemKey, varies_within
 
 MOST_REPEATS = 12
 GOOD_MATCH = 0.8  # the share of items that another rater has too
@@ -19,6 +19,9 @@ FEW_ITEMS = 30  # Among so few, raters often agree on all by chance.
 _NOT_RATED = (
     Hint.ITEM | Hint.TIME | Hint.PROCESS | Hint.BACKGROUND | Hint.FLAG | Hint.OCCASION | Hint.RATER
 )
+_SHORTEST_QUESTION = 4  # words
+_MOST_RANKS = 10  # So few different whole numbers may be scores.
+_FEWEST_CONSTANT = 4  # items; on fewer, a rater gives one answer throughout by chance
 
 
 @dataclass
@@ -41,7 +44,7 @@ class Rest:
         return sorted(self.rated + among, key=lambda column: column.index)
 
 
-def rest_of(frame: Frame, given: Given, rater: Column | None, key: Key) -> Rest:
+def rest_of(frame: Frame, given: Given, rater: Column | None, key: ItemKey) -> Rest:
     rest = Rest(list(given.ratings))
     placed = {*key.columns, rater, given.reference, *given.ratings}
     for column in (c for c in given.free(frame) if c not in placed and not c.reason):
@@ -74,12 +77,13 @@ def _is_called_otherwise(column: Column) -> bool:
 
 def is_question(column: Column) -> bool:
     """As in Q1, or a header long enough to be a question's wording."""
-    return (column.stem is not None and not column.hints & Hint.RATER) or len(
-        headers.words(column.name)
-    ) > 3
+    is_numbered = column.stem is not None and not column.hints & Hint.RATER
+    return is_numbered or len(headers.words(column.name)) >= _SHORTEST_QUESTION
 
 
-def _shown_reason(frame: Frame, column: Column, rater: Column | None, key: Key) -> Reason | None:
+def _shown_reason(
+    frame: Frame, column: Column, rater: Column | None, key: ItemKey
+) -> Reason | None:
     is_label = column.hints & (Hint.LABEL | Hint.ORDERED) and not column.hints & Hint.FINAL
     if column.distinct == 1 and not is_label:
         return Reason.CONSTANT
@@ -87,19 +91,17 @@ def _shown_reason(frame: Frame, column: Column, rater: Column | None, key: Key) 
         return Reason.NO_PAIRS
     if is_label:
         return None
-    if (column.is_serial and column.size > FEW_ITEMS / 3) or (
-        column.is_unique and not column.is_numeric
-    ):
+    if column.could_be_id and (column.size > _MOST_RANKS or not column.is_serial):
         return Reason.ID
     if column.hints & Hint.NOTE and not column.is_numeric and column.size < frame.sampled / 2:
         return Reason.PROSE
-    if rater is not None and not varies_within(column, rater.ids) and key.items > 3:
+    if rater is not None and not varies_within(column, rater.ids) and key.items >= _FEWEST_CONSTANT:
         return Reason.ABOUT_RATER
     if varies_within(column, key.codes):
         return None
     if column.hints & Hint.FINAL:
         return Reason.CONSENSUS
-    is_name = distinct_count(column.ids) >= GOOD_MATCH * key.items > 8 and (
+    is_name = distinct_count(column.ids) >= GOOD_MATCH * key.items > FEWEST_NAMES and (
         column.is_count or not column.is_numeric
     )
     return Reason.ABOUT_ITEM if is_name or column.hints & (Hint.ITEM | Hint.BACKGROUND) else None

@@ -8,20 +8,24 @@ from bot.reading.frame import Frame
 from bot.reading.given import Given
 from bot.reading.headers import Hint
 from bot.reading.proposing import evidence
-from bot.reading.proposing.keys import Key
+from bot.reading.proposing.keys import ItemKey
 from bot.reading.proposing.long_columns import GOOD_MATCH, is_question
-from bot.reading.proposing.proposal import Points
+from bot.reading.proposing.proposal import Points, points
+from bot.reading.shares import most_of
 
 _MOST_LIKELY_RATERS = 5
+_FEWEST_ROWS = 12  # In fewer, two columns make a key by chance.
+_NEARLY_UNIQUE = 0.95
+_FEWEST_NUMBERED = 4  # So many columns called 1, 2, 3… are rather raters or items.
 
 
 def naming_points(column: Column) -> float:
     """How plainly the column names raters, by its header or its values."""
-    if 2 * sum("," in key and " " not in key for key in column.examples) > len(column.examples):
+    if most_of("," in name and " " not in name for name in column.examples):
         return -Points.HINT  # It lists several.
     if column.is_named and headers.is_about_people(column.name):
         return Points.NAMED
-    if all(headers.hints(key) & Hint.RATER for key in column.examples):
+    if all(headers.hints(name) & Hint.RATER for name in column.examples):
         return Points.NAMED
     if column.hints & Hint.SOURCE:
         return Points.HINT
@@ -30,7 +34,7 @@ def naming_points(column: Column) -> float:
     return -Points.HINT if is_other or headers.words(column.name) == ["id"] else 0
 
 
-def _is_matched(frame: Frame, key: Key) -> bool:
+def _is_matched(frame: Frame, key: ItemKey) -> bool:
     if key.columns == (frame.row,):
         return len(set(frame.heights)) == 1 or frame.keeps_its_blank_rows
     return key.pairing >= GOOD_MATCH and (key.uniqueness == 1 or key.columns[0].is_prose)
@@ -40,11 +44,13 @@ def _are_sheets_called_raters(frame: Frame) -> bool:
     return all(headers.hints(name) & (Hint.RATER | Hint.FINAL) for name in frame.sheet_names)
 
 
-def is_sure_join(frame: Frame, key: Key, rated: Sequence[Column]) -> bool:
+def is_sure_join(frame: Frame, key: ItemKey, rated: Sequence[Column]) -> bool:
     # Columns in one set of codes could be the raters themselves, and the files their rounds.
     is_matched, are_called = _is_matched(frame, key), _are_sheets_called_raters(frame)
     is_one_family = 1 < len(rated) <= _MOST_LIKELY_RATERS and len(evidence.families(rated)) == 1
-    is_renamed = any(len({cells.key(p.names[c.index]) for p in frame.parts}) > 1 for c in rated)
+    is_renamed = any(
+        len({cells.normal_form(p.names[c.index]) for p in frame.parts}) > 1 for c in rated
+    )
     return (
         is_matched
         and (are_called or not is_one_family)
@@ -54,34 +60,60 @@ def is_sure_join(frame: Frame, key: Key, rated: Sequence[Column]) -> bool:
 
 
 def score(
-    frame: Frame, given: Given, rater: Column | None, key: Key, rated: Sequence[Column]
+    frame: Frame, given: Given, rater: Column | None, key: ItemKey, rated: Sequence[Column]
 ) -> float:
     if rater is given.rater is not None:
         return Points.GIVEN
+    has_label = any(column.hints & Hint.LABEL for column in rated)
     if rater is None:
-        are_labels = any(column.hints & Hint.LABEL for column in rated) or all(
-            map(is_question, rated)
-        )
-        return Points.POSSIBLE + Points.HINT * (are_labels + key.is_balanced)
-    naming = naming_points(rater) if rater is not frame.sheet else Points.NAMED + Points.ALIKE
-    is_exact = key.uniqueness == 1 and key.pairing > GOOD_MATCH and len(key.codes) >= 12
-    if naming < Points.NAMED and not is_exact:
-        return Points.CREDIBLE * (key.uniqueness > 0.95 and len(key.columns) == 1)
-    are_raters = len(evidence.largest_series([c for c in frame.columns if c.names_a_rater])) > 1
+        are_labels = has_label or all(map(is_question, rated))
+        return Points.POSSIBLE + points((are_labels, Points.HINT), (key.is_balanced, Points.HINT))
+    is_exact = key.uniqueness == 1 and key.pairing > GOOD_MATCH and len(key.codes) >= _FEWEST_ROWS
     is_loose = rater is frame.sheet and not _is_matched(frame, key)
-    if rater is frame.sheet and frame.parts[0].grid.about.is_sheet:
-        naming -= Points.ALIKE * (not _are_sheets_called_raters(frame)) + Points.ALIKE * is_loose
-    names = [c for c in (rater, *key.columns) if c in frame.columns and not c.is_numeric]
-    if naming < Points.NAMED and any(evidence.in_same_codes(names, [c]) for c in rated[:1]):
-        naming -= Points.POSSIBLE  # Its raters or items would be called as its labels are.
-    are_numbered = len(rated) > 3 and all(column.name.isdecimal() for column in rated)
-    is_fewer = rater is frame.sheet or rater.distinct <= key.items
+    if rater is not frame.sheet and naming_points(rater) < Points.NAMED and not is_exact:
+        is_credible = key.uniqueness > _NEARLY_UNIQUE and len(key.columns) == 1
+        return Points.CREDIBLE if is_credible else 0.0
+    naming = _sheet_points(frame, is_loose) if rater is frame.sheet else naming_points(rater)
+    headed_by_raters = evidence.largest_series([c for c in frame.columns if c.names_a_rater])
+    doubt = _doubt_of_unnamed(frame, rater, key, rated) if naming < Points.NAMED else 0.0
     return (
-        Points.POSSIBLE + naming + Points.ALIKE * is_exact
-        + Points.HINT * any(column.hints & (Hint.ITEM | Hint.IDENTIFIER) for column in key.columns)
-        + Points.HINT * any(column.hints & Hint.LABEL for column in rated)
-        - Points.HINT * (len(key.columns) - 1 + 2 * (not is_fewer)) * (naming < Points.NAMED)
-        - Points.ALIKE * (naming < Points.NAMED and are_numbered)
-        - Points.HINT * (rater.is_numeric and naming < Points.NAMED) / 2
-        - (Points.NAMED + Points.ALIKE) * are_raters - Points.ALIKE * is_loose
-    )  # fmt: skip
+        Points.POSSIBLE
+        + naming
+        - doubt
+        + points(
+            (is_exact, Points.ALIKE),
+            (
+                any(column.hints & (Hint.ITEM | Hint.IDENTIFIER) for column in key.columns),
+                Points.HINT,
+            ),
+            (has_label, Points.HINT),
+            (headed_by_raters, -(Points.NAMED + Points.ALIKE)),
+            (is_loose, -Points.ALIKE),
+        )
+    )
+
+
+def _sheet_points(frame: Frame, is_loose: bool) -> float:
+    """Separate files are likelier to be raters than the sheets of one workbook are."""
+    is_workbook = frame.parts[0].grid.about.is_sheet
+    return (
+        Points.NAMED
+        + Points.ALIKE
+        + points(
+            (is_workbook and not _are_sheets_called_raters(frame), -Points.ALIKE),
+            (is_workbook and is_loose, -Points.ALIKE),
+        )
+    )
+
+
+def _doubt_of_unnamed(frame: Frame, rater: Column, key: ItemKey, rated: Sequence[Column]) -> float:
+    """What speaks against a rater column that nothing calls one."""
+    names = [c for c in (rater, *key.columns) if c in frame.columns and not c.is_numeric]
+    are_called_as_labels = any(evidence.in_same_codes(names, [c]) for c in rated[:1])
+    are_numbered = len(rated) >= _FEWEST_NUMBERED and all(c.name.isdecimal() for c in rated)
+    return Points.HINT * (len(key.columns) - 1) + points(
+        (are_called_as_labels, Points.POSSIBLE),
+        (rater is not frame.sheet and rater.distinct > key.items, 2 * Points.HINT),
+        (are_numbered, Points.ALIKE),
+        (rater.is_numeric, Points.HINT / 2),
+    )

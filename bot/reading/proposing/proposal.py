@@ -25,6 +25,11 @@ class Points(float, Enum):
     CREDIBLE = 0.9  # Below this, a reading is offered only if it was asked for.
 
 
+def points(*signs: tuple[object, float]) -> float:
+    """The sum of the points of those signs that are true."""
+    return sum(amount for is_true, amount in signs if is_true)
+
+
 @dataclass(frozen=True)
 class Proposal:
     layout: str
@@ -51,6 +56,6 @@ def spec_of(frame: Frame, given: Given, roles: Mapping[Column, Role]) -> Spec:
 def shown_reason(column: Column) -> Reason:
     if column.reason:
         return column.reason
-    if column.is_serial or (column.is_unique and not column.is_numeric):
+    if column.could_be_id:
         return Reason.ID
     return Reason.CONSTANT if column.distinct == 1 else Reason.OTHER_CODES

@@ -13,11 +13,18 @@ from bot.reading.headers import Hint
 from bot.reading.ledger import Reason
 from bot.reading.proposing import evidence
 from bot.reading.proposing.header_grids import header_grids
-from bot.reading.proposing.proposal import Points, Proposal, spec_of
+from bot.reading.proposing.proposal import Points, Proposal, points, spec_of
+from bot.reading.shares import MOSTLY, most_of
 from bot.reading.spec import Role, Spec, Use, rating, unused
 
 _PEOPLE = Hint.RATER | Hint.STUDENT
 _JUDGED_ROWS = 40
+_FEWEST_ITEMS = 3
+_ONE_ROW_EACH = 0.6  # different names for each row; some people answer twice
+_FORM_COLUMNS = 3  # A form's timestamp is among its first.
+# Studies have more items than raters. In doublings, a tall file says more than a wide one.
+_TALLEST, _WIDEST = -2.5, 0.6
+_SHAPE_BESIDE_QUESTIONS = 0.4  # A questionnaire often has more people than questions.
 
 
 def proposals(frame: Frame, given: Given) -> Iterator[Proposal]:
@@ -28,7 +35,7 @@ def proposals(frame: Frame, given: Given) -> Iterator[Proposal]:
     if len(items) < 2:
         return
     who = given.rater or _name_column(frame, frame.others(items), given)
-    if given.rater and given.rater.distinct < 0.6 * frame.sampled and not given.occasion:
+    if given.rater and given.rater.distinct < _ONE_ROW_EACH * frame.sampled and not given.occasion:
         return
     placed = {*items, who}
     rest = [column for column in given.free(frame) if column not in placed and not column.reason]
@@ -45,7 +52,7 @@ def proposals(frame: Frame, given: Given) -> Iterator[Proposal]:
         and not left
         and not by_variable
         and len(evidence.families(items)) == 1
-        and all(len(family) < 3 for family in evidence.families(unplaced))
+        and all(len(family) < _FEWEST_ITEMS for family in evidence.families(unplaced))
     )
     specs = [by_variable, spec] if by_variable else [spec]
     yield Proposal("rows", specs[0], score, is_sure, specs[1:])
@@ -61,7 +68,7 @@ def _is_background(column: Column) -> bool:
 def _item_columns(frame: Frame, candidates: Sequence[Column]) -> list[Column]:
     largest = max(evidence.families(candidates), key=len, default=[])
     series = evidence.largest_series(candidates)
-    if len(series) >= max(3, 0.7 * len(largest)):
+    if len(series) >= max(_FEWEST_ITEMS, MOSTLY * len(largest)):
         return series
     if len(largest) < 2:
         return []
@@ -87,8 +94,12 @@ def _name_column(frame: Frame, others: Sequence[Column], given: Given) -> Column
         for c in others
         if c.size == rows and not (c.is_date or c.is_prose or c in given.bookkeeping)
     ]
-    named = [column for column in full if column.hints & _PEOPLE and column.distinct > 0.6 * rows]
-    unique = [c for c in full if c.distinct == rows and (c.is_serial or not c.is_numeric)]
+    named = [
+        column
+        for column in full
+        if column.hints & _PEOPLE and column.distinct > _ONE_ROW_EACH * rows
+    ]
+    unique = [c for c in full if c.distinct == rows and c.could_be_id]
     return next(iter(named + unique), None)
 
 
@@ -108,7 +119,7 @@ def _by_variable(
         }
         return _spec(frame, given, who, roles)
     grids = [grid for grid in header_grids(candidates) if len(grid.parts) > len(grid.groups)]
-    if not grids or len(grids[0].columns) < 0.7 * len(candidates):
+    if not grids or len(grids[0].columns) < MOSTLY * len(candidates):
         return None
     item = {part: at for at, part in enumerate(grids[0].parts)}
     groups = enumerate(grids[0].groups.values())
@@ -128,29 +139,37 @@ def _spec(frame: Frame, given: Given, who: Column | None, roles: dict[Column, Ro
 
 
 def _are_asked(items: Sequence[Column]) -> bool:
-    return 2 * sum(bool(c.hints & Hint.ITEM) or "?" in c.name for c in items) > len(items)
+    return most_of(column.hints & Hint.ITEM or "?" in column.name for column in items)
 
 
 def _score(frame: Frame, given: Given, items: Sequence[Column], who: Column | None) -> float:
     rows = list(np.array([column.codes[:_JUDGED_ROWS] for column in items]).T)
     names = who.examples if who else []
-    are_named = 2 * sum(bool(headers.hints(name) & _PEOPLE) for name in names) > len(names)
+    are_named = most_of(headers.hints(name) & _PEOPLE for name in names)
     is_called = are_named or bool(who and who.hints & _PEOPLE)
     is_item = bool(who and who.hints & Hint.ITEM) and not is_called
     repeats_raters = not is_called and any(
         c.hints & Hint.RATER and not c.is_unique and c not in given.bookkeeping
         for c in frame.others(items)
     )
-    is_form = given.known.is_survey or any(column.is_date for column in frame.columns[:3])
-    shape = min(max(math.log2(len(items) / frame.height), -2.5), 0.6)
+    is_form = given.known.is_survey or any(
+        column.is_date for column in frame.columns[:_FORM_COLUMNS]
+    )
+    are_asked = _are_asked(items)
+    width = min(max(math.log2(len(items) / frame.height), _TALLEST), _WIDEST)
     return (
         Points.HINT
         + evidence.agreement_points(rows, items[0].vocabulary.numbers)
-        + Points.NAMED * (is_called + given.known.is_survey)
-        + Points.ALIKE * _are_asked(items)
-        + Points.HINT * is_form
-        + Points.HINT * shape * (0.4 if _are_asked(items) else 1)
-        - Points.NAMED * (all(column.names_a_rater for column in items) + repeats_raters)
-        - Points.POSSIBLE * (is_item + (len(items) < 3))
-        - Points.NAMED * bool(frame.parts[1:])
+        + points(
+            (is_called, Points.NAMED),
+            (given.known.is_survey, Points.NAMED),
+            (are_asked, Points.ALIKE + Points.HINT * width * _SHAPE_BESIDE_QUESTIONS),
+            (not are_asked, Points.HINT * width),
+            (is_form, Points.HINT),
+            (all(column.names_a_rater for column in items), -Points.NAMED),
+            (repeats_raters, -Points.NAMED),
+            (is_item, -Points.POSSIBLE),
+            (len(items) < _FEWEST_ITEMS, -Points.POSSIBLE),
+            (frame.parts[1:], -Points.NAMED),
+        )
     )

@@ -13,6 +13,7 @@ from bot.reading.frame import Frame, header_names, sample_of
 from bot.reading.grid import Cells, Grid, Row
 from bot.reading.headers import Hint
 from bot.reading.proposing import margins
+from bot.reading.proposing.profiles import Expectations
 from bot.reading.spec import Source
 from kappa.arrays import Flags, picked
 
@@ -20,6 +21,8 @@ _JUDGED_ROWS = 300
 _MOST_STACKS = 2
 _SHARED_VALUES = 0.3
 _FULL_HEADER = 0.85  # With fewer different names, a second row must tell the columns apart.
+_MOST_MATCHED = 50  # columns
+_SHARED_BY_CHANCE = 5  # So few common values are rather a scale than ids.
 
 
 @dataclass(frozen=True)
@@ -91,16 +94,16 @@ def stacks(frames: Sequence[Frame]) -> list[list[Source]]:
 
 def lined_up(frames: Sequence[Frame]) -> list[Source]:
     """Columns go together by name, and those left over by their values or their place."""
-    names = Counter(cells.key(name) for frame in frames for name in frame.names)
+    names = Counter(cells.normal_form(name) for frame in frames for name in frame.names)
     shared = {name for name, count in names.items() if count > 1}
     stack: list[dict[int, Column]] = []
     for sheet, frame in enumerate(frames):
-        by_name = {cells.key(c.name): each for each in stack for c in each.values()}
-        own = [column for column in frame.columns if cells.key(column.name) not in shared]
-        spare = [e for e in stack if not shared & {cells.key(c.name) for c in e.values()}]
+        by_name = {cells.normal_form(c.name): each for each in stack for c in each.values()}
+        own = [column for column in frame.columns if cells.normal_form(column.name) not in shared]
+        spare = [e for e in stack if not shared & {cells.normal_form(c.name) for c in e.values()}]
         matches = _matches(own, spare)
         for column in frame.columns:
-            home = matches.get(column) or by_name.get(cells.key(column.name))
+            home = matches.get(column) or by_name.get(cells.normal_form(column.name))
             if home is None or sheet in home:
                 stack.append(home := {})
             home[sheet] = column
@@ -126,16 +129,20 @@ def _matches(
     ):
         return dict(zip(own, spare, strict=True))
     # Only where nothing else fits, for several raters' columns in one file are all alike.
-    fits = {c: [home for home in spare if likeness(c, home) >= _SHARED_VALUES] for c in own[:50]}
+    fits = {
+        c: [home for home in spare if likeness(c, home) >= _SHARED_VALUES]
+        for c in own[:_MOST_MATCHED]
+    }
     takers = Counter(id(home) for homes in fits.values() for home in homes)
     return {c: homes[0] for c, homes in fits.items() if len(homes) == 1 == takers[id(homes[0])]}
 
 
 def _resemble(first: Frame, second: Frame) -> bool:
-    shared = set(map(cells.key, first.names)) & set(map(cells.key, second.names))
+    shared = set(map(cells.normal_form, first.names)) & set(map(cells.normal_form, second.names))
     widths = len(first.columns), len(second.columns)
     ids = [set(frame.columns[0].examples) for frame in (first, second)]
-    shares_ids = len(ids[0] & ids[1]) > max(5, len(ids[0]) / 2) and abs(widths[0] - widths[1]) < 3
+    is_as_wide = abs(widths[0] - widths[1]) <= 2
+    shares_ids = is_as_wide and len(ids[0] & ids[1]) > max(_SHARED_BY_CHANCE, len(ids[0]) / 2)
     return (
         shares_ids or len(shared) > max(widths) / 2 or len(shared) == widths[0] / 2 == widths[1] / 2
     )
@@ -149,16 +156,16 @@ def _bodies(grid: Grid, numbers: Sequence[int], header: str | None) -> list[tupl
         step = len(numbers) // _JUDGED_ROWS
         places = places[:top] + places[top:-bottom:step] + places[-bottom:]
     judged = grid.columns_at(places)
-    keys = Cells(judged.codes, list(map(cells.key, judged.texts))).rows()
+    forms = Cells(judged.codes, list(map(cells.normal_form, judged.texts))).rows()
     if is_thinned:  # Rows skipped by the sample are no gap.
         places[-bottom - 1] = places[-bottom] - 1
-    expected = margins.Expectations(keys)
-    starts = [0] if header == "no" else margins.first_data_rows(keys, expected, places)
+    expected = Expectations(forms)
+    starts = [0] if header == "no" else margins.first_data_rows(forms, expected, places)
     starts = [max(start, 1) for start in starts] if header == "yes" else starts
-    if not header and starts == [0] and cells.are_column_names(keys[0]):
+    if not header and starts == [0] and cells.are_column_names(forms[0]):
         starts = [1, 0]
-    ends = margins.last_data_rows(keys[starts[0] :], expected, places[starts[0] :])
-    ends = [len(numbers) - len(keys) + starts[0] + end for end in ends]
+    ends = margins.last_data_rows(forms[starts[0] :], expected, places[starts[0] :])
+    ends = [len(numbers) - len(forms) + starts[0] + end for end in ends]
     return [(starts[0], ends[0]), (starts[-1], ends[-1])]
 
 
@@ -202,7 +209,7 @@ def _header(above: Sequence[Row], used: Sequence[int]) -> tuple[tuple[int, ...],
     named = [at for at in levels if distinct(at) >= min(2, len(used))]
     if not named:
         return (), False
-    best = max(named if len(used) > 3 else reversed(named), key=distinct)
+    best = max(named if len(used) > margins.NARROW else reversed(named), key=distinct)
     if (
         best in named[-2:]
         and len(named) > 1

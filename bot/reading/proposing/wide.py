@@ -4,18 +4,23 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from bot.reading import headers
-from bot.reading.column import Column
+from bot.reading.column import FEWEST_NAMES, Column
 from bot.reading.frame import Frame
 from bot.reading.given import Given
 from bot.reading.headers import Hint
 from bot.reading.ledger import Reason
 from bot.reading.proposing import evidence, item_rows
 from bot.reading.proposing.extras import Panel, panel_of
-from bot.reading.proposing.proposal import Points, Proposal, spec_of
+from bot.reading.proposing.proposal import Points, Proposal, points, spec_of
+from bot.reading.shares import most_of
 from bot.reading.spec import Spec, Use, rating, unused
 from kappa.study import MOST_STEPS
 
 _MOST_FAMILIES = 4
+_MOST_GROUP_SIZES = 3  # Ids that repeat by design do so about equally often.
+_HARDLY_AGREEING = Points.AGREEMENT / 4
+_MOST_DOUBT = 3 * Points.HINT
+_TALL = 10  # rows for each column; so many are items, whatever the columns are called
 
 
 def proposals(frame: Frame, given: Given) -> Iterator[Proposal]:
@@ -44,7 +49,7 @@ def proposals(frame: Frame, given: Given) -> Iterator[Proposal]:
 def _named(
     frame: Frame, candidates: Sequence[Column], families: list[list[Column]]
 ) -> list[list[Column]]:
-    """Raters are raters by their names, even one who wrote other codes or nothing."""
+    """The series of columns that are called raters, if their codes made no family of them."""
     called = [c for c in frame.columns if c.names_a_rater and (c in candidates or not c.size)]
     series = evidence.largest_series(called)
     is_new = series and not any(set(series) <= set(family) for family in families)
@@ -53,11 +58,10 @@ def _named(
 
 def _unlike_pair(candidates: Sequence[Column]) -> list[list[Column]]:
     """Two raters may share no label, and two devices no range."""
-    rated = [c for c in candidates if not c.hints & Hint.BOOKKEEPING and not c.is_serial]
-    rated = [column for column in rated if column.is_numeric or not column.is_unique]
+    rated = [c for c in candidates if not c.hints & Hint.BOOKKEEPING and not c.could_be_id]
     are_measured = all(column.is_measurement for column in rated)
     is_pair = len(rated) == 2 and (are_measured or rated[0].distinct == rated[1].distinct)
-    return [rated] if is_pair and len(candidates) < 4 else []
+    return [rated] if is_pair and len(candidates) <= len(rated) + 1 else []
 
 
 def _panel(family: Sequence[Column], candidates: Sequence[Column], given: Given) -> Panel:
@@ -69,7 +73,7 @@ def _panel(family: Sequence[Column], candidates: Sequence[Column], given: Given)
 
 
 def _leaves_nothing_open(panel: Panel, candidates: Sequence[Column]) -> bool:
-    """Columns with names of no kind are raters only for want of anything else."""
+    """Whether no other column could be a rater, and no rater could be something else."""
     placed = {*panel.raters, *panel.reference, *panel.consensus, *panel.shown}
     rest = [c for c in candidates if c not in placed and c.distinct > 1]
     if any(c.names_a_rater and (c.stem or headers.is_about_people(c.name)) for c in rest):
@@ -79,7 +83,7 @@ def _leaves_nothing_open(panel: Panel, candidates: Sequence[Column]) -> bool:
     if any(c.hints & (Hint.BOOKKEEPING | Hint.ITEM) or c.counts_rows for c in panel.raters):
         return False
     unexplained = [c for c in rest if not c.hints & (Hint.BOOKKEEPING | Hint.ITEM | Hint.SUMMARY)]
-    unexplained = [c for c in unexplained if not c.is_serial and (c.is_numeric or not c.is_unique)]
+    unexplained = [column for column in unexplained if not column.could_be_id]
     return not unexplained or (
         panel.is_named and all(len(f) == 1 for f in evidence.families(unexplained))
     )
@@ -95,34 +99,46 @@ def _may_be_variables(frame: Frame, panel: Panel) -> bool:
         return False
     ids = [column for column in frame.others(panel.raters) if column.is_id]
     has_repeats = any(
-        min(column.uses.values()) > 1 and len(set(column.uses.values())) < 4 for column in ids
+        min(column.uses.values()) > 1 and len(set(column.uses.values())) <= _MOST_GROUP_SIZES
+        for column in ids
     )
     rated = [*panel.reference, *panel.raters]
-    return has_repeats or evidence.column_agreement_points(rated) < Points.AGREEMENT / 4
+    return has_repeats or evidence.column_agreement_points(rated) < _HARDLY_AGREEING
 
 
 def _score(frame: Frame, panel: Panel) -> float:
     raters = [*panel.raters, *panel.likely, *panel.reference]
 
     def mostly(hint: Hint) -> bool:
-        return 2 * sum(bool(c.hints & hint) and not c.names_a_rater for c in raters) > len(raters)
+        return most_of(column.hints & hint and not column.names_a_rater for column in raters)
 
     is_long = evidence.names_raters_by_row(c for c in frame.others(raters) if c not in panel.shown)
     wordings = [set(headers.words(column.name)) for column in raters]
-    is_tall = len(raters) * 10 < frame.height and all(c.distinct <= MOST_STEPS for c in raters)
+    is_tall = len(raters) * _TALL < frame.height and all(c.distinct <= MOST_STEPS for c in raters)
     are_called = _are_called(panel)
+    doubt = min(_MOST_DOUBT, Points.HINT * len(panel.unlikely) / len(raters) / 2)
     return (
         Points.POSSIBLE
         + evidence.column_agreement_points(raters)
-        + Points.NAMED * are_called
-        + Points.ALIKE * (panel.is_named or bool(set.intersection(*wordings)))
-        - Points.HINT * min(3, len(panel.unlikely) / len(raters) / 2)
-        + Points.HINT * (bool(panel.reference) + mostly(Hint.LABEL | Hint.SOURCE))
-        - Points.ALIKE * (all(c.is_serial for c in raters) and any(c.counts_rows for c in raters))
-        - Points.NAMED * (is_long and not are_called)
-        - Points.POSSIBLE * (mostly(Hint.BOOKKEEPING) or (mostly(Hint.ITEM) and not is_tall))
-        - Points.NAMED * all(c.is_unique and not c.is_numeric and c.size > 8 for c in raters)
+        - doubt
+        + points(
+            (are_called, Points.NAMED),
+            (panel.is_named or set.intersection(*wordings), Points.ALIKE),
+            (panel.reference, Points.HINT),
+            (mostly(Hint.LABEL | Hint.SOURCE), Points.HINT),
+            (
+                all(c.is_serial for c in raters) and any(c.counts_rows for c in raters),
+                -Points.ALIKE,
+            ),
+            (is_long and not are_called, -Points.NAMED),
+            (mostly(Hint.BOOKKEEPING) or (mostly(Hint.ITEM) and not is_tall), -Points.POSSIBLE),
+            (all(map(_holds_names, raters)), -Points.NAMED),
+        )
     )
+
+
+def _holds_names(column: Column) -> bool:
+    return column.is_unique and not column.is_numeric and column.size > FEWEST_NAMES
 
 
 def _proposal(frame: Frame, given: Given, panel: Panel, score: float, is_sure: bool) -> Proposal:
@@ -144,7 +160,8 @@ def _proposal(frame: Frame, given: Given, panel: Panel, score: float, is_sure: b
     ]
     is_sure &= len(placed) == 1
     repeats = [frame.everything[at].hints for at in placed[0].having(Use.VARIABLE, Use.OCCASION)]
-    score += Points.POSSIBLE * any(hints & (Hint.VARIABLE | Hint.OCCASION) for hints in repeats)
+    if any(hints & (Hint.VARIABLE | Hint.OCCASION) for hints in repeats):
+        score += Points.POSSIBLE
     return Proposal("columns", placed[0], score, is_sure, [*placed[1:], *others])
 
 

@@ -54,7 +54,7 @@ def named_figures_in(tokens: Sequence[Token], total: str | None) -> dict[str, st
         return _with_total(figures, unnamed, tokens)
     # "A said yes to 25" could also be a cell, unless the total shows that it is a margin.
     has_margins = figures.keys() in _MARGINS and not _has_stray_words(tokens)
-    has_three_cells = len(figures) == 4 and figures.keys() - _CELLS == {"n"}
+    has_three_cells = len(figures) == len(_CELLS) and figures.keys() - _CELLS == {"n"}
     return figures if (has_margins or has_three_cells) and not unnamed else None
 
 
@@ -90,7 +90,7 @@ def _labelled(tokens: Sequence[Token]) -> Iterator[tuple[Sequence[Token], Token]
     numbers = numbers_in(tokens)
     before = tokens[: tokens.index(numbers[0])] if numbers else ()
     heading = [[each] for each in before if any(kind.endswith("tive") for kind in each.kinds)]
-    if len(heading) == len(numbers) == 4:  # TP TN FP FN, and then the four counts
+    if len(heading) == len(numbers) == len(_CELLS):  # TP TN FP FN, and then the four counts
         yield from zip(heading, numbers, strict=True)
         return
     for clause in _clauses(tokens):

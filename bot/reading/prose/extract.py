@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from bot.problems import Cause, Choice, problem
+from bot.reading.contingency import FOURFOLD
 from bot.reading.prose import markup
 from bot.reading.prose.cell_names import CELL_KINDS, named_figures_in
 from bot.reading.prose.figures import figure_tokens, numbers_in
@@ -88,7 +89,11 @@ def _run(text: str, tokens: Sequence[Token]) -> list[Token]:
     total = sum(number.count or 0 for number in longest)
     explained = (total, 2, math.isqrt(len(longest)))  # the items, raters and categories
     others = [number for number in numbers if number not in longest]
-    return longest if len(longest) >= 4 and all(each.count in explained for each in others) else []
+    return (
+        longest
+        if len(longest) >= FOURFOLD and all(each.count in explained for each in others)
+        else []
+    )
 
 
 def _continues(text: str, tokens: Sequence[Token], run: Sequence[Token], number: Token) -> bool:
@@ -172,7 +177,8 @@ def _with_rater_named(line: str) -> str | None:
     if ":" in line:
         return None
     found = re.fullmatch(r"\s*([^\W\d]+\.? (?:[^\W\d]+ )+)((?:\d+ +){2,}\d+)\s*", line)
-    if not found and (words := line.split())[3:] and re.fullmatch(r"[A-ZА-Я]|\d", words[1]):
+    words = line.split()
+    if not found and len(words[2:]) > 1 and re.fullmatch(r"[A-ZА-Я]|\d", words[1]):
         return (
             f"{words[0]} {words[1]}: {' '.join(words[2:])}"
             if has(figure_tokens(words[0]), "rater")

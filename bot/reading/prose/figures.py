@@ -9,6 +9,7 @@ from bot.reading.prose.tokens import NUMBER, PAUSE, STOP, Token, tokens_of
 _ORDINALS = {"1": "first", "2": "second", "A": "first", "B": "second", "А": "first", "Б": "second"}
 _LEADING_NUMBER = re.compile(r"\s*\d{1,2}[a-z]?[.)](?= )")
 _AFTER_A_LABEL = re.compile(r"[a-z]?\s*(?:[:)\n?]|[.,-] |$)| [^\W\d]|[a-z]\b")
+_LONGEST_ABBREVIATION = 3  # letters, as in "ex."
 
 
 def figure_tokens(text: str) -> list[Token]:
@@ -54,7 +55,7 @@ def _numbers_an_exercise(token: Token, earlier: Sequence[Token], text: str) -> b
     words = [each for each in earlier[-2:] if each.text != "."]
     if not words or not words[-1].is_("exercise") or earlier[-1].is_(PAUSE):
         return False
-    if earlier[-1].is_(STOP) and len(words[-1].text) > 3:  # the end of a sentence, not "ex."
+    if earlier[-1].is_(STOP) and len(words[-1].text) > _LONGEST_ABBREVIATION:  # a full stop
         return False
     is_short = re.fullmatch(r"\d{1,3}|[1-9]\d?\.\d{1,2}", token.text) is not None
     return is_short and (

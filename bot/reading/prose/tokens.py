@@ -32,6 +32,7 @@ _NOT_FIGURES = re.compile(
     r"|\b([2-9]) ?(?:[x×х*]|by) ?\4\b",  # the size of a table
     re.IGNORECASE,
 )
+_LONGEST_PHRASE = 8  # words
 
 
 @dataclass(frozen=True, slots=True)
@@ -129,7 +130,9 @@ def scan(text: str, lexicons: Sequence[Lexicon]) -> Iterator[Token]:
     words, at = [folded(piece[0]) for piece in pieces], 0
     while at < len(pieces):
         piece = pieces[at]
-        found = (each.longest(words[at : at + 8], piece[0].lower()) for each in lexicons)
+        found = (
+            each.longest(words[at : at + _LONGEST_PHRASE], piece[0].lower()) for each in lexicons
+        )
         length, kinds = max(found, key=lambda each: each[0])
         if piece.lastgroup != "word" and length < 2:
             kinds |= {piece.lastgroup or ""}

@@ -16,6 +16,10 @@ from bot.reading.prose.tokens import (
     vocabulary,
 )
 
+_MOST_FIGURES = 3  # More may be a table.
+_MOST_WORDS_BETWEEN = 3  # as in 40 items out of 50
+_MOST_PLACES = 6
+
 
 @dataclass(frozen=True)
 class QuotedValue:
@@ -36,7 +40,7 @@ def figure_in(message: str) -> QuotedValue | Agreed | None:
     tokens = figure_tokens(tidied(message))
     numbers = numbers_in(tokens)
     is_bare = all(each.is_(*CHAT, "out_of") or not each.text.isalpha() for each in tokens)
-    if not numbers or len(numbers) > 3 or has(tokens, "expected"):
+    if not numbers or len(numbers) > _MOST_FIGURES or has(tokens, "expected"):
         return None
     is_share = has(tokens, "agreement", "kappa", "rater") or not has(tokens, "list", "exercise")
     if is_share and (agreed := _agreed(tokens, numbers)):
@@ -65,7 +69,7 @@ def _agreed(tokens: list[Token], numbers: list[Token]) -> Agreed | None:
         return None
     between = tokens[tokens.index(counts[0]) + 1 : tokens.index(counts[1])]
     agreed, items = (number.count or 0 for number in counts)
-    fits = has(between, "out_of") and len(between) <= 3 and agreed <= items > 0
+    fits = has(between, "out_of") and len(between) <= _MOST_WORDS_BETWEEN and agreed <= items > 0
     return Agreed(agreed / items, (agreed, items)) if fits else None
 
 
@@ -86,5 +90,7 @@ def _value(tokens: list[Token], numbers: list[Token], is_bare: bool) -> QuotedVa
     if value is None or not is_asked or (abs(value) > 1 and not (is_named and places)):
         return None
     return QuotedValue(
-        value, max(2, min(places, 6)), any(t.named("coefficients") == "icc" for t in tokens)
+        value,
+        max(2, min(places, _MOST_PLACES)),
+        any(t.named("coefficients") == "icc" for t in tokens),
     )

@@ -7,6 +7,7 @@ from itertools import groupby
 
 from bot.options import combined
 from bot.reading import cells
+from bot.reading.contingency import FOURFOLD
 from bot.reading.prose.tokens import (
     CHAT,
     LONGEST_MESSAGE,
@@ -50,6 +51,7 @@ _SECTIONS = {
     "scales": "s",
     "views": "v",
 }
+_LONGEST_WISH, _LONGEST_NAME = 200, 80  # characters
 
 
 @dataclass(frozen=True)
@@ -86,10 +88,10 @@ def wishes_in(words: str, names: Names) -> Wishes:
 
 def could_be_a_wish(words: str) -> bool:
     """Without the data's names: whether a short line has a word that wishes are made of."""
-    tokens = tokens_of(tidied(words)) if len(words) < 200 and "\n" not in words else []
+    tokens = tokens_of(tidied(words)) if len(words) < _LONGEST_WISH and "\n" not in words else []
     letters = "".join(map(_letter, tokens))
     is_asked = any(token.is_("question") and not token.is_("as") for token in tokens[:1])
-    return bool(letters.strip("?n#r")) and letters.count("n") < 4 and not is_asked
+    return bool(letters.strip("?n#r")) and letters.count("n") < FOURFOLD and not is_asked
 
 
 def _lexicon(names: Names) -> Lexicon:
@@ -98,7 +100,8 @@ def _lexicon(names: Names) -> Lexicon:
         (f"{section}:{at}", words)
         for section, own in listed.items()
         for at, name in enumerate(own[:_MOST_NAMES])
-        if (words := words_of(name[:80])) and not (section != "labels" and name.isdecimal())
+        if (words := words_of(name[:_LONGEST_NAME]))
+        and not (section != "labels" and name.isdecimal())
     )
 
 

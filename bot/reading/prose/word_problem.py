@@ -6,6 +6,7 @@ import numpy as np
 
 from bot.options import bad_option
 from bot.problems import Cause, Choice, problem
+from bot.reading.contingency import FOURFOLD
 from bot.reading.prose.cell_names import CELL_KINDS
 from bot.reading.prose.figures import figure_tokens, numbers_in
 from bot.reading.prose.tokens import LONGEST_MESSAGE, has, tidied
@@ -25,6 +26,7 @@ SUMS = {
     "no1": (0, 0, 1, 1),
     "no2": (0, 1, 0, 1),
 }
+_MOST_REPEATS = 3
 
 
 def numbers_of_a_word_problem(message: str) -> list[int]:
@@ -35,7 +37,10 @@ def numbers_of_a_word_problem(message: str) -> list[int]:
     is_told = has(tokens, "kappa", "agreement", "rater", "both") or verdicts > 1
     is_prose = sum(token.text.isalpha() for token in tokens) >= len(counts)
     distinct = list(dict.fromkeys(counts))
-    fits = 3 <= len(counts) <= MOST_NUMBERS + 3 and len(distinct) <= MOST_NUMBERS
+    fits = (
+        FOURFOLD - 1 <= len(counts) <= MOST_NUMBERS + _MOST_REPEATS
+        and len(distinct) <= MOST_NUMBERS
+    )
     return distinct if is_told and is_prose and fits else []
 
 
@@ -48,7 +53,7 @@ def four_counts(numbers: list[int], answered: str | None) -> list[int]:
     if name:
         raise _question(name, numbers, answers)
     again = Choice({"cells": NOT_GIVEN})
-    if rank < 4:
+    if rank < FOURFOLD:
         raise problem(Cause.TOO_FEW_FIGURES, again)
     sums = np.array([SUMS[name] for name in known])
     counts = np.linalg.lstsq(sums, list(known.values()))[0].round().astype(np.int64)

@@ -15,6 +15,7 @@ from bot.reading.dataset import Attempt, Reading
 from bot.reading.grid import CodedGrid
 from bot.reading.proposing.sources import extent_of
 from bot.reading.settling import read_columns, read_grids
+from bot.reading.shares import MOSTLY
 from bot.reading.typed.keyed import keyed, named_figures
 from bot.reading.typed.numbers import Rows, flat, is_square, lines_of, number_rows
 from bot.reading.typed.separators import separator_of, split
@@ -22,6 +23,7 @@ from bot.reading.typed.separators import separator_of, split
 _NAMED_LINE = re.compile(r"(?!\d+:\d\d\b)([^:]{1,60}?) ?: ?(.+)")
 _TALL = 8  # So many short lines are items pasted from a sheet, not raters.
 _LARGEST_CODE = 10
+_ROWS_WITHOUT_TOTALS = 3  # of the smallest table, with its header
 
 
 def read_text(text: str, options: Options) -> Attempt:
@@ -83,11 +85,13 @@ def _lines(lines: list[str], options: Options) -> Attempt:
         tables = tables_in(CodedGrid.of("", as_table))
         # Only the last line may be short, by its grand total.
         counted = [len(row) for row in rows if _are_numbers([row[1:]]) and row[1:]]
-        is_even = len(set(counted[:-1])) <= 1 and len(rows[-1]) >= len(rows[-2]) - (len(rows) > 3)
+        is_even = len(set(counted[:-1])) <= 1 and len(rows[-1]) >= len(rows[-2]) - (
+            len(rows) > _ROWS_WITHOUT_TOTALS
+        )
         if is_even and tables and (tables[0][0] > 1 or options.layout):
             return _finished(tabulate(tables[0][1], options), options)
     if len(set(map(len, rows))) > 1 or width < 2:
-        shares_words = len({word.casefold() for row in rows for word in row}) < 0.7 * sum(
+        shares_words = len({word.casefold() for row in rows for word in row}) < MOSTLY * sum(
             map(len, rows)
         )
         is_data = (width > 1 and shares_words) or all(
@@ -96,7 +100,7 @@ def _lines(lines: list[str], options: Options) -> Attempt:
         raise problem(Cause.UNEVEN_LINES if is_data else Cause.UNREADABLE)
     if all(cells.amount(row[0]) is None and _are_numbers([row[1:]]) for row in rows) and width > 2:
         return _named_lines([row[0] for row in rows], [row[1:] for row in rows], options)
-    if len({cells.key(word) for row in rows for word in row}) == len(rows) * width or (
+    if len({cells.normal_form(word) for row in rows for word in row}) == len(rows) * width or (
         len(rows) == width == 2
     ):
         raise problem(Cause.UNREADABLE)
@@ -108,7 +112,7 @@ def _named_lines(names: list[str], rows: Rows, options: Options) -> Attempt:
         raise problem(Cause.UNEVEN_LINES)
     if len(rows) == len(rows[0]) and _are_numbers(rows) and options.layout in (None, "table"):
         block = replace(_block(rows), rows=names)
-        if options.layout or orders.are_categories(list(map(cells.key, names))):
+        if options.layout or orders.are_categories(list(map(cells.normal_form, names))):
             return _finished(tabulate(block, options), options)
         if block.values.max() > _LARGEST_CODE and options.level != "continuous":
             raise problem(
@@ -143,8 +147,8 @@ def _starts_with_names(rows: Rows, options: Options) -> bool:
     if options.header:
         return options.header == "yes"
     first, rest = [row[0] for row in rows], [word for row in rows for word in row[1:]]
-    keys = set(map(cells.key, first))
-    if len(keys) < len(rows) or keys & {*map(cells.key, rest), *cells.MISSING_MARKS}:
+    keys = set(map(cells.normal_form, first))
+    if len(keys) < len(rows) or keys & {*map(cells.normal_form, rest), *cells.MISSING_MARKS}:
         return False
     if all(word[:1].isupper() for word in first) and not any(word[:1].isupper() for word in rest):
         return True

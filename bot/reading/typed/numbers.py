@@ -5,10 +5,12 @@ import re
 
 from bot.problems import Cause, problem
 from bot.reading import cells
+from bot.reading.contingency import FOURFOLD
 
 Rows = list[list[str]]
 _THIN_SPACE = re.compile(r"(?<=\d)[\u00a0\u202f\u2009\u2007](?=\d{3}(?!\d))")
 _BRACKETS = re.compile(r"[\])}]\s*[,;]?\s*[\[({]")
+_LONGEST_TABLE = 10**6  # characters
 
 
 def lines_of(text: str) -> list[str]:
@@ -22,7 +24,7 @@ def number_rows(text: str) -> Rows | None:
         raise problem(Cause.FRACTION)
     plain = "\n".join(lines_of(text))
     if (
-        len(plain) > 10**6
+        len(plain) > _LONGEST_TABLE
         or not any(map(str.isdecimal, plain))
         or re.search(r"[^\d\s,.;/|'_%+\-\[\](){}]", plain)
     ):
@@ -62,7 +64,7 @@ def flat(rows: Rows) -> list[str] | None:
 
 def is_square(rows: Rows) -> bool:
     if (numbers := flat(rows)) is not None:
-        return len(numbers) >= 4 and math.isqrt(len(numbers)) ** 2 == len(numbers)
+        return len(numbers) >= FOURFOLD and math.isqrt(len(numbers)) ** 2 == len(numbers)
     return all(len(row) == len(rows) for row in rows)
 
 

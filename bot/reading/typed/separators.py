@@ -4,12 +4,16 @@ import csv
 from collections import Counter
 
 # In order of preference: the later ones also occur inside cells.
+from bot.limits import MAX_UNPACKED_BYTES
+
 SEPARATORS = "\t;|, "
 _LINES = 200
+_MOST_FOR_SPACES = 0.5  # They also stand inside labels.
+_PER_PLACE = 0.1  # Among equals, the earlier separator wins.
 
 
 def split(lines: list[str], separator: str) -> list[list[str]]:
-    csv.field_size_limit(2**31 - 1)
+    csv.field_size_limit(MAX_UNPACKED_BYTES)
     return list(csv.reader(lines, delimiter=separator, skipinitialspace=True))
 
 
@@ -23,6 +27,10 @@ def separator_of(text: str) -> str:
         if not widths:
             return 0.0
         score = (widths.total() + max(widths.values()) / 2) / len(rows)
-        return min(score, 0.5) if separator == " " else score - 0.1 * SEPARATORS.index(separator)
+        return (
+            min(score, _MOST_FOR_SPACES)
+            if separator == " "
+            else score - _PER_PLACE * SEPARATORS.index(separator)
+        )
 
     return max(SEPARATORS, key=fit)

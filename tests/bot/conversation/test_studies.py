@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from bot.presentation.keys import VIEW
+from bot.presentation.keyboard import VIEW
 from bot.reply import action
 from bot.store.records import FileRef, Recipe
 from tests.support.asking import as_csv, plain_kappa, study

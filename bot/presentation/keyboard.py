@@ -11,7 +11,7 @@ Step = tuple[dict[str, str], str]  # the options to change, and the view to show
 
 
 @dataclass
-class Keys:
+class Keyboard:
     recipe_id: str
     next_id: str  # of the recipe that will hold `steps`
     part: int | None = None  # which attribute or student is in view
