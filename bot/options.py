@@ -143,7 +143,7 @@ class Options:
         return replace(self, order=names) if is_ordered else replace(self, categories=names)
 
     def refuse(self, *names: str) -> None:
-        """An option that these data have no use for is never ignored."""
+        """Raise if any of these options was given, since these data have no use for them."""
         for name in names:
             if getattr(self, name):
                 raise problem(Cause.IDLE_OPTION, name="level" if name == "levels" else name)
@@ -225,7 +225,7 @@ def combined(words: Mapping[str, str], changes: Mapping[str, str]) -> dict[str, 
 
 
 def _still_standing(earlier: Sequence[str], later: Sequence[str]) -> list[str]:
-    """A label merged anew leaves the category that it was merged into before."""
+    """The earlier merges, without those of labels that are merged anew."""
     moved = {rule.partition(">")[0].casefold() for rule in later if ">" in rule and rule[0] != "#"}
     return [rule for rule in earlier if rule.partition(">")[0].casefold() not in moved]
 

@@ -206,7 +206,7 @@ def agreement(
 
 
 def _require_obeyed(results: Sequence[Result], weights: Any, coefficient: str | None) -> None:
-    """A wish that fits no result is refused, not ignored."""
+    """Refuse weights or a coefficient that fit no result."""
     entry = COEFFICIENTS.get(coefficient or "")
     if coefficient is not None and not (entry and any(entry.applies(r.shape) for r in results)):
         raise OptionError(f"coefficient must be one of {', '.join(results[0].keys)} for these data")

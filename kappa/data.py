@@ -199,7 +199,7 @@ def ratings(rows: Any, categories: Sequence[Hashable] | None = None) -> Ratings:
 
 
 def as_table(data: Any) -> Table:
-    """A DataFrame with two columns and more rows holds two raters' labels."""
+    """The data as a table. A DataFrame with two columns and more rows is two raters' labels."""
     if isinstance(data, Table):
         return data
     if isinstance(data, Ratings) and data.raters == 2:
@@ -276,7 +276,7 @@ def _names(categories: Sequence[Hashable] | None, k: int) -> Categories:
 
 
 def _matched_by_name(frame: Any) -> tuple[ArrayLike, Categories | None, bool]:
-    """A pandas crosstab may lack a row or a column, so position alone would misalign it."""
+    """A pandas crosstab's counts, squared up by name, with its categories."""
     if frame.index[-1:].tolist() == frame.columns[-1:].tolist() in (["All"], ["Total"]):
         frame = frame.iloc[:-1, :-1]
     rows, columns = list(frame.index), list(frame.columns)

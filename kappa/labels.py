@@ -136,6 +136,6 @@ def _is_missing(label: Any) -> bool:
 
 
 def declared_order(columns: Sequence[Any]) -> list[Hashable] | None:
-    """An ordered pandas Categorical brings its own scale."""
+    """The categories of the first ordered pandas Categorical, if there is one."""
     dtypes: list[Any] = [getattr(column, "dtype", None) for column in columns]
     return next((list(each.categories) for each in dtypes if getattr(each, "ordered", False)), None)

@@ -133,7 +133,7 @@ def krippendorff(
 def _by_item(
     votes: Tally, distance: Distance, chance: Distance, has_test: bool = False
 ) -> Coefficient:
-    """Every item weighs the same, however many raters saw it."""
+    """The coefficient in which every item weighs the same, however many raters saw it."""
 
     def build(slots: Slots, frequency: Floats) -> Model:
         raters = slots.totals

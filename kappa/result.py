@@ -127,7 +127,7 @@ class Result:
         return self.interval_of(self.key)
 
     def interval_of(self, key: str) -> Interval | None:
-        """With clusters, it is never narrower than without."""
+        """That coefficient's interval. With clusters, it is never narrower than without."""
         if key not in self._intervals:
             found = self[key].interval(self.wishes.confidence, self.method_of(key))
             linear = self.linearised(key) if self.clusters else None

@@ -121,7 +121,7 @@ def _of_variable(study: Study, variable: Variable) -> Iterator[Sample | None]:
 
 
 def _paired_labels(study: Study, variable: Variable, rows: Ints | slice) -> Flags:
-    """A label seen only beside a gap must not shift the weights or change k."""
+    """Which categories count. For two raters, not one seen only beside a gap."""
     item, label = variable.item[rows], variable.label[rows]
     is_paired = np.bincount(item, minlength=study.items) != 1
     if len(study.raters) == 2 and not is_paired.all():

@@ -66,7 +66,7 @@ def cohen(table: Any, second: Any = None, weights: Weights = None) -> Coefficien
 
 
 def _is_weights(argument: Any) -> bool:
-    """A name or a matrix, where a rater's labels would be one row."""
+    """Whether it is a name or a matrix, and not one rater's labels."""
     if isinstance(argument, str) or getattr(argument, "ndim", 1) == 2:
         return True
     return isinstance(argument, list | tuple) and any(

@@ -52,7 +52,7 @@ class Answer:
         return cls(value, min(12, max(1, -int(value.as_tuple().exponent))))
 
     def matches(self, figure: float | None) -> bool:
-        """An exact half may be rounded either way."""
+        """Whether the figure rounds to this one. An exact half may go either way."""
         half = 0.5 * 10**-self.places
         return figure is not None and abs(figure - float(self.value)) <= half * (1 + 1e-9) + 1e-15
 

@@ -14,7 +14,7 @@ async def admin_code(turn: Turn, chat_id: int) -> str | None:
 
 
 async def is_admin(turn: Turn, chat_id: int, refusal: str) -> bool:
-    """Anyone else gets `refusal`, and after a tap also the way to prove it anonymously."""
+    """Whether the user is one. Anyone else gets `refusal`, with a way to prove it anonymously."""
     if turn.request.user_id == chat_id:
         return True
     if chat_id < 0:
@@ -36,6 +36,6 @@ async def may_answer_card(turn: Turn) -> bool:
 
 
 async def is_in_charge(turn: Turn, starter_id: int, chat_id: int) -> bool:
-    """Anyone else is told why nothing happens."""
+    """Whether the user began it or is an admin. Anyone else is told so."""
     refusal = turn.t("Only whoever started this, or an admin, can do that.")
     return starter_id == turn.request.user_id or await is_admin(turn, chat_id, refusal)

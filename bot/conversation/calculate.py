@@ -53,7 +53,7 @@ async def on_data(turn: Turn, words: str) -> None:
 
 
 def _with_files(turn: Turn, blank: Recipe, earlier: Recipe | None) -> Recipe:
-    """A file sent in reply to another, or to a card that wants more, joins it."""
+    """The recipe of the attached files, and of those in a file or card that they reply to."""
     files, quoted = turn.request.files, turn.request.quoted
     if quoted and quoted.files:
         return replace(blank, files=[*quoted.files, *files]).holding(quoted.user_id)
@@ -145,7 +145,7 @@ async def on_new_name(turn: Turn, state: Renaming, words: str) -> None:
 
 
 async def on_inline(turn: Turn) -> None:
-    """Nothing is stored, so these cards have no buttons. A guest is also told what went wrong."""
+    """Answer with cards that have no buttons, as nothing is stored. Only guests see errors."""
     request, results = turn.request, []
     try:
         options, data = split_options(
@@ -224,7 +224,7 @@ def _asides(turn: Turn, outcome: Outcome, is_follow_up: bool) -> list[str]:
 
 
 async def _discreetly(turn: Turn, recipe: Recipe, replies: Sequence[Reply]) -> Sequence[Reply]:
-    """A round's spreadsheets say who answered what. A group gets them only if it was told so."""
+    """The replies without who-answered-what, unless the round said the group gets that."""
     if (of := await _discreet_round(turn, recipe)) is None:
         return replies
     notice = turn.t("Who answered what is in the organiser's file, and is not sent to the group.")
@@ -245,14 +245,14 @@ async def _discreet_round(turn: Turn, recipe: Recipe) -> Round | None:
 
 
 async def _organises(turn: Turn, of: Round | None) -> bool:
-    """An anonymous admin's round is any admin's."""
+    """Whether the user runs the round. Every admin runs an anonymous admin's."""
     if of is None or of.organiser_id == turn.request.user_id:
         return of is not None
     return of.organiser_id == of.chat_id and await authority.admin_code(turn, of.chat_id) is None
 
 
 async def _settle_by_sheet(turn: Turn, sheet: FileRef) -> None:
-    """A sheet that holds only the disputes takes the other items from its card."""
+    """Send the final dataset, from a sheet of disputes and its card's other items."""
     card = await quoted_recipe(turn) or await _last_recipe(turn)
     if card is None or card.against:
         raise problem(Cause.ONLY_DISPUTES)
@@ -278,7 +278,7 @@ async def quoted_recipe(turn: Turn) -> Recipe | None:
 
 
 async def _last_recipe(turn: Turn) -> Recipe | None:
-    """In private, a change needs no reply gesture. An edited one starts where it did before."""
+    """In private, the latest card's; for an edit, that of the card before the message."""
     request = turn.request
     is_edit = request.kind is Kind.EDIT
     if not request.is_group:

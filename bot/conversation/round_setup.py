@@ -59,7 +59,7 @@ async def on_answer(turn: Turn, state: SettingUpRound, words: str) -> None:
 
 
 async def takes(turn: Turn, words: str) -> bool:
-    """A reply to a preview adds items, whenever it comes. Other text beside a preview does not."""
+    """Whether the message replied to a draft's preview, and so was taken as more items."""
     request, state = turn.request, turn.dialogue
     if request.quoted and request.quoted.is_ours:
         with suppress(StoreError):

@@ -30,7 +30,7 @@ async def find(turn: Turn, round_id: str) -> Round:
 
 
 async def on_join(turn: Turn, round_id: str) -> None:
-    """Only a tap in the group itself shows that someone belongs to it."""
+    """Seat whoever tapped. Only a tap in the group itself shows that they belong to it."""
     request, found = turn.request, await find(turn, round_id)
     if found.chat_id != request.chat_id:
         await turn.notify(turn.t("Join with the button in the group first."))
@@ -44,7 +44,7 @@ async def on_join(turn: Turn, round_id: str) -> None:
 
 
 async def on_invitation(turn: Turn, round_id: str) -> None:
-    """A link's rater has seen no announcement, so they are told what is kept before they join."""
+    """Tell a link's rater what is kept, before they join."""
     found, t = await find(turn, round_id), turn.t
     if not found.is_by_link:
         await turn.notify(t("Join with the button in the group first."))

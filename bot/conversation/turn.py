@@ -45,7 +45,7 @@ class Turn:
 
     @property
     def place(self) -> Place:
-        """A reply quotes its request, which in a busy chat shows whose numbers these are."""
+        """Where replies go. They quote the request, to show whose numbers these are."""
         request = self.request
         is_quoted = request.is_group or request.kind is not Kind.TAP
         tapper = (request.user_id, request.user_name) if request.kind is Kind.TAP else None
@@ -86,7 +86,7 @@ class Turn:
         return replace(self, request=replace(self.request, kind=Kind.MESSAGE, message_id=0))
 
     def mention(self, command: str) -> str:
-        """With privacy mode on, only a command that names the bot is sure to reach it."""
+        """The command as it must be typed here: in a group, with the bot's name."""
         return f"/{command}@{self.channel.username}" if self.request.is_group else f"/{command}"
 
     async def send(self, reply: Reply) -> Sent | None:
@@ -99,7 +99,7 @@ class Turn:
         return sent
 
     async def send_privately(self, user_id: int, reply: Reply, start: str) -> None:
-        """A bot cannot write first, so someone who never opened it gets a link that does."""
+        """Send it, or offer a link to someone who has never opened the bot."""
         if user_id < 0 or not await self.channel.send(Place(user_id), reply):
             link = Button(self.t("Get it in private"), start=start)
             await self.send(
@@ -121,7 +121,7 @@ class Turn:
             await self.channel.answer_tap(self.request, start=start)
 
     async def notify(self, notice: str) -> None:
-        """After a tap, only the one who tapped sees this."""
+        """Say something brief, which after a tap only the one who tapped sees."""
         if self.request.kind is Kind.TAP:
             await self.channel.answer_tap(self.request, notice)
         else:

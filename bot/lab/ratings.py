@@ -100,7 +100,7 @@ def _labels(of: Round, rater: Member, item: int) -> list[str]:
 
 
 def _pairs(names: Sequence[str]) -> list[list[str]]:
-    """In the order of joining. An odd one out makes the last pair a three."""
+    """The raters in pairs, in the order of joining. An odd one out joins the last pair."""
     last = max(0, len(names) // 2 * 2 - 2)
     teams = [names[last:] if at >= last else names[at - at % 2 :][:2] for at in range(len(names))]
     return [[" + ".join(name[:_LONGEST_NAME] for name in team)] for team in teams]

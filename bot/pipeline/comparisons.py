@@ -54,7 +54,7 @@ def compared(
 
 
 def round_change(job: Job, now: Findings, t: Voice) -> list[Block]:
-    """Only for the ratings as they were given: a merge or a rater left out is no real change."""
+    """What changed since the round before; nothing once the reading was altered."""
     if job.round is None or job.round_before is None or job.round.round.plan.is_paired:
         return []
     if job.options.keys() - _LEAVING_THE_DATA:

@@ -53,7 +53,7 @@ class Chart:
 def chart(
     reports: Sequence[Report], t: Voice, kind: str = "png", is_for_print: bool = False
 ) -> Chart:
-    """One for print has no title and no scale of labels, which belong in the paper's own text."""
+    """The findings' chart. One for print has no title and no scale of labels."""
     stream, letters = io.BytesIO(), Lettering()
     with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
         warnings.simplefilter("ignore")  # A warning could quote a user's text.

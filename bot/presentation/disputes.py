@@ -20,7 +20,7 @@ def label(name: str) -> str:
 
 
 def item(dispute: Dispute, is_blind: bool, has_media: bool, t: Voice) -> list[Block]:
-    """A blind rater is not shown columns that may be the raters' own remarks."""
+    """What describes the item. A blind rater sees no column that may hold raters' remarks."""
     raters = {word for name, _ in dispute.ratings for word in headers.words(name) if word.isalpha()}
     about = [
         (heading, words)

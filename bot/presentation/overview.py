@@ -46,7 +46,7 @@ def overview(findings: Findings, t: Voice, warning: Block) -> list[Block]:
 
 
 def table(reports: Sequence[Report], t: Voice, most: int = MOST_LISTED) -> Block:
-    """A name too long for its row gets a line of its own."""
+    """A row for each report. A name too long for its row gets a line of its own."""
     shown = reports[:most]
     is_marked = all(r.sample.has_reference and r.result.shape.is_coded for r in reports)
     has_intervals = not is_marked or len(reports) <= _MOST_STUDENT_INTERVALS
@@ -85,7 +85,7 @@ def table(reports: Sequence[Report], t: Voice, most: int = MOST_LISTED) -> Block
 
 
 def sentences(findings: Findings, t: Voice, most: int, is_cut: bool = False) -> list[str]:
-    """With more comparisons than `most`, either the first of them or a pointer to Details."""
+    """The pooled figures and comparisons. Past `most`, the first or a pointer to Details."""
     analysis = findings.analysis
     lines = [contrasts.pooled_line(pooled, t) for pooled in analysis.pooled]
     found = [contrasts.sentence(each, t) for each in findings.contrasts[: most + 1]]

@@ -21,7 +21,7 @@ def name_of(of: Round, t: Voice) -> str:
 
 
 def item_text(fields: Sequence[Sequence[str]], t: Voice) -> str:
-    """A lone field needs no heading."""
+    """The item's fields, each under its heading if there are several."""
     filled = [(heading, words) for heading, words in fields if words]
     if len(filled) == 1:
         return filled[0][1]

@@ -68,7 +68,7 @@ def capitalized(words: str) -> str:
 
 
 def category_names(report: Report, t: Voice) -> list[str]:
-    """A table typed without names is yes and no, or numbered."""
+    """The names to show. A table typed without any is yes and no, or numbered."""
     if report.sample.scale.names or not report.design.has_ratings:
         return list(report.sample.scale.names)
     k = len(report.table.categories)

@@ -22,7 +22,10 @@ from bot.reading.spellings import spellings_of
 
 
 def apply(spec: Spec, frame: Frame, options: Options, is_proposed: bool = False) -> Attempt:
-    """Only a proposed spec takes its raters' standing from their names."""
+    """The reading that the spec gives, or the problem that stops it.
+
+    Only where it `is_proposed` do names such as Key and Consensus set the raters' standing.
+    """
     draft = Draft(frame, spec)
     try:
         if spec.table is not None or spec.having(Use.VOTES):

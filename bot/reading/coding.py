@@ -25,7 +25,7 @@ _LEFT_ASIDE = (Cause.TOO_MANY_CATEGORIES, Cause.NOT_MEASUREMENTS)  # Free text a
 
 
 def coded(melt: Melt, spec: Spec, spellings: Spellings, options: Options) -> tuple[Reading, Spec]:
-    """Also the spec, with the levels that were taken from the labels."""
+    """The reading, and the spec with the levels that were taken from the labels."""
     ledger = melt.ledger.copy()
     coder = _Coder(melt, spec, options, spellings, ledger)
     found = {at: coder.variable(at, order) for order, at in enumerate(melt.entries)}
@@ -125,7 +125,7 @@ class _Coder:
         return problem(Cause.EMPTY_RATER, name=silent[0]) if silent else problem(Cause.ONE_RATER)
 
     def require_declared_use(self, variables: Sequence[Variable]) -> None:
-        """A list of categories that fits no variable is a mistake, and is not ignored."""
+        """Refuse a list of categories that fits no variable."""
         if (self.options.order or self.options.categories) and not any(
             v.scale.is_declared for v in variables
         ):

@@ -121,7 +121,7 @@ class Column:
 
     @cached_property
     def has_fractions(self) -> bool:
-        """Names have none, even where most of them are numbers."""
+        """Whether it holds decimals, and so cannot name items or raters."""
         return self.is_numeric and bool((self.numbers % 1 > 0).any())
 
     @property

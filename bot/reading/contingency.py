@@ -56,7 +56,7 @@ def tabulate(block: CountBlock, options: Options) -> Reading:
 def _aligned(
     rows: list[str], columns: list[str], values: Floats, options: Options
 ) -> tuple[list[str], list[str]]:
-    """Names that stand on one side only may be a gap in the data, or another spelling."""
+    """The names of both sides, after asking whether those on one side only are misspelt."""
     is_square = values.shape[0] == values.shape[1]
     if not (is_square or (rows and columns and share_names(rows, columns))):
         raise problem(Cause.NOT_SQUARE, count=values.size)

@@ -71,7 +71,7 @@ def with_options(reading: Reading, options: Options) -> Reading:
 
 
 def _scale(labels: Labels, is_named: bool, options: Options) -> tuple[RatingScale, Ints]:
-    """A table keeps the order that it was typed in, unless its names give another."""
+    """The table's scale: in the order typed, unless its names give another."""
     is_named |= bool(labels.declared)
     level = options.level if options.level in NUMERIC_LEVELS else None
     scale, places = scale_of(labels, level, replace(options, weights=None))
@@ -85,7 +85,7 @@ def _scale(labels: Labels, is_named: bool, options: Options) -> tuple[RatingScal
 
 
 def _against_key(sample: Sample, options: Options) -> Sample:
-    """`key=1` holds the columns against the rows, and `key=2` the rows against the columns."""
+    """The table with its reference first: `key=1` is the rows, and `key=2` the columns."""
     if not options.key:
         return sample
     if not isinstance(sample.data, kappa.Table):
@@ -97,7 +97,7 @@ def _against_key(sample: Sample, options: Options) -> Sample:
 
 
 def _names(own: Sequence[str], k: int, options: Options) -> Sequence[str]:
-    """A table typed without names takes those in the options, or numbers."""
+    """The table's own category names, or else those in the options, or else numbers."""
     numbers, listed = [str(number + 1) for number in range(k)], options.order or options.categories
     are_new = len(set(map(cells.normal_form, listed))) == len(listed) == k and listed[0][0] != "#"
     return own or (listed if are_new and set(listed) != set(numbers) else numbers)

@@ -147,7 +147,7 @@ class Frame:
 
     @cached_property
     def in_long_series(self) -> set[Column]:
-        """Such as Coder 1 to Coder 5. These hold ratings, and name neither raters nor items."""
+        """The columns such as Coder 1 to Coder 5, which name neither raters nor items."""
         stems = Counter(column.stem for column in self.columns if column.stem)
         return {column for column in self.columns if stems[column.stem or ""] >= _LONG_SERIES}
 
@@ -163,7 +163,7 @@ class Frame:
 
 
 def header_names(rows: Sequence[Row], is_shifted: bool = False) -> list[str]:
-    """A spanning row's names reach to the right until the next one."""
+    """Each column's name. In two rows, an upper name spans to the right until the next."""
     levels = [[cells.tidy(cell) for cell in row] for row in rows]
     if len(levels) < 2:
         names = levels[0] if levels else []

@@ -34,7 +34,7 @@ def group_columns(frame: Frame, spec: Spec) -> list[Column]:
 
 
 def with_nesting(spec: Spec, frame: Frame) -> Spec:
-    """Items of one patient or document are not independent, so such a column is their cluster."""
+    """The spec with a cluster, if a column puts several items in one patient or document."""
     if spec.cluster is not None or spec.having(Use.COUNT) or not spec.having(Use.ITEM):
         return spec
     keys = spec.having(Use.ITEM)

@@ -107,7 +107,7 @@ def scale_of(labels: Labels, level: Level | None, options: Options) -> tuple[Rat
 
 
 def gaps(scale: RatingScale) -> list[Note]:
-    """Weights go by position, so on 1, 2, 5 the last step counts no more than the first."""
+    """A note if an ordinal scale skips steps, as 1, 2, 5 does, since weights go by position."""
     forms = list(map(str, scale.categories)) if scale.level == "ordinal" else []
     if not forms or not all(form.removeprefix("-").isdecimal() for form in forms):
         return []
@@ -155,13 +155,13 @@ def _sets(used: Sequence[str]) -> tuple[RatingScale, Ints]:
 
 
 def _may_be_outline(forms: Sequence[str]) -> bool:
-    """Codes such as 23.1 all have one decimal, and use only the first few digits there."""
+    """Whether all are like 23.1, with one decimal and only low digits there."""
     decimals = {form.partition(".")[2] for form in forms}
     return decimals <= set("123456") and len(decimals) > 1
 
 
 def _may_be_code_numbers(labels: Labels) -> bool:
-    """Codes such as 2155 have one length, and unlike measurements they often match exactly."""
+    """Whether all are like 2155, of one length, and often match exactly."""
     lengths = {len(form) if form.isdecimal() else 0 for form in labels.used.forms}
     is_one_length = len(lengths) == 1 and min(lengths) >= _SHORTEST_CODE_NUMBER
     return is_one_length and labels.matches() >= _FEW_MATCHES

@@ -233,7 +233,7 @@ def _by_row(variable: Facet | None, slot: int, entries: Entries) -> dict[int, En
 
 
 def _by_turn(entries: Entries, first: int) -> Entries:
-    """Ratings that name no rater are numbered by their turn at the item."""
+    """The entries with each nameless rater numbered by their turn at the item."""
     is_nameless = entries.rater >= first
     slot = entries.item.astype(np.int64) * (int(entries.occasion.max()) + 1) + entries.occasion
     rater = entries.rater.copy()
@@ -242,7 +242,7 @@ def _by_turn(entries: Entries, first: int) -> Entries:
 
 
 def _applied(places: Places, rows: Ints, ledger: Ledger) -> Melt:
-    """Every rater is taken to have read every item that anyone coded."""
+    """A yes-or-no variable for each code. Every rater is taken to have read every coded item."""
     assert places.variable is not None
     raters = list(places.rater.names) if places.rater else [""]
     occasions = list(places.occasion.names) if places.occasion else [""]
@@ -264,14 +264,14 @@ def _applied(places: Places, rows: Ints, ledger: Ledger) -> Melt:
 
 
 def _title(frame: Frame, column: Column) -> str:
-    """A vaguely named column that only one of several files has goes by the file's name."""
+    """The column's name, or its file's if the name is vague and only that file has it."""
     parts = frame.parts_with(column)
     is_vague = not column.is_named or column.hints == column.hints.LABEL
     return parts[0].grid.name if len(parts) == 1 < len(frame.parts) and is_vague else column.name
 
 
 def _row_raters(places: Places, rated: Sequence[tuple[Column, Role]]) -> Sequence[str]:
-    """Files whose one rating column is named after its rater go by those names."""
+    """The raters' names. Files whose one rating column is named after them go by that."""
     frame = places.frame
     if places.spec.having(Use.RATER) == [frame.sheet.index] and len(rated) == 1:
         titles = [part.names[rated[0][0].index] for part in frame.parts]

@@ -102,7 +102,7 @@ class _Variable:
         return Verdict.CATEGORY
 
     def on_sentinel(self, value: float) -> Verdict:
-        """A code such as 99 means missing if it lies far off the scale of the other numbers."""
+        """The verdict on a code such as 99, which means missing if it lies far off the scale."""
         scale = self.numbers[(self.numbers[:, None] != (value, *_HIGH_SENTINELS)).all(axis=1)]
         if len(scale) < 2:
             return Verdict.CATEGORY
@@ -140,7 +140,7 @@ def questions(doubtful: Mapping[int, Verdict], names: Sequence[str]) -> list[Pro
 
 
 def tick_question(codes: Ints, item: Ints, options: Options) -> Problem | None:
-    """Raters who only ever tick leave a blank for "no"."""
+    """The question whether a blank means "no", where raters only ever wrote one label."""
     is_settled = BLANK in (*options.missing, *options.keep) or options.order or options.categories
     is_blank = codes < 0
     if is_settled or not is_blank.any() or len(np.unique(codes[~is_blank])) != 1:

@@ -76,7 +76,7 @@ def are_answers(forms: Sequence[str]) -> bool:
 
 
 def yes_first(forms: Iterable[str]) -> list[str]:
-    """Then by the alphabet, with code 2 before code 10."""
+    """Sorted with yes first, no second, and the rest by the alphabet, code 2 before code 10."""
 
     def place(word: str) -> tuple[bool, bool, str, str]:
         padded = re.sub(r"\d+", lambda digits: digits[0].zfill(_MOST_DIGITS), plain(word))

@@ -54,7 +54,7 @@ class Places:
 
     @cached_property
     def cluster(self) -> Ints | None:
-        """An item with no cluster is one by itself."""
+        """Each row's cluster. An item that has none is one by itself."""
         if self.spec.cluster is None:
             return None
         ids = self._ids(self.frame.everything[self.spec.cluster])
@@ -75,7 +75,7 @@ class Places:
         return carried_down(column.ids) if self.spec.fills_down else column.ids
 
     def _key(self, columns: Sequence[Column]) -> Ints:
-        """A blank is a value like any other in one part of a key, but not in all its parts."""
+        """Each row's code over these columns; -1 only where all of them are blank."""
         parts = list(map(self._ids, columns))
         if len(parts) == 1:
             return parts[0]
@@ -83,7 +83,7 @@ class Places:
         return np.where(np.max(parts, axis=0) < 0, -1, key)
 
     def _facet(self, columns: Sequence[Column], is_sorted: bool = False) -> Facet | None:
-        """Numbers, and raters, come sorted; other names in the order of the file."""
+        """What these columns name. Numbers and raters are sorted; other names keep their order."""
         if not columns:
             return None
         key = self._key(columns)

@@ -34,7 +34,7 @@ class Returned:
 
 
 def returned_in(grids: Sequence[Grid], notes: Callable[[], Collection[str]]) -> Returned | None:
-    """`notes` gives the normal forms of the words that we write in the Note column."""
+    """The sheet of disputes that came back, if any. `notes` gives our Note column's words."""
     sheets = [sheet for grid in grids if (sheet := _sheet(grid, notes))]
     if not sheets:
         return None

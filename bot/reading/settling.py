@@ -100,7 +100,7 @@ def _applied(spec: Spec, ranking: Ranking, grids: Sequence[Grid], options: Optio
 
 
 def _asking(attempt: Attempt) -> Attempt:
-    """A single doubt has a question of its own, and several share the confirming one."""
+    """The attempt with its question: a single doubt's own, or for several the confirming one."""
     doubts = attempt.reading.doubts if attempt.reading else ()
     if len(doubts) == 1:
         return replace(attempt, problem=doubts[0])

@@ -126,7 +126,7 @@ def _is_word(form: str) -> bool:
 
 
 def _case_question(written: _Written, forms: Sequence[str]) -> Problem | None:
-    """AA, Aa and aa are three genotypes, though Yes and YES are one answer."""
+    """The question whether case matters, as in AA, Aa and aa but not in Yes and YES."""
     spelled: dict[str, dict[str, int]] = {}
     recurring = written.uses[written.uses > _MOST_SLIPS].tolist()
     for text, form, uses in zip(written.texts, forms, recurring, strict=False):
@@ -143,7 +143,7 @@ def _case_question(written: _Written, forms: Sequence[str]) -> Problem | None:
 
 
 def _normal_forms(texts: Sequence[str]) -> list[str]:
-    """A number's meaning can depend on its company."""
+    """Each text's, by its company: as an outline code, without a unit, or in thousands."""
     common = [
         text for text in texts[:_JUDGED] if cells.normal_form(text) not in cells.MISSING_MARKS
     ]
@@ -162,7 +162,7 @@ def _normal_forms(texts: Sequence[str]) -> list[str]:
 
 
 def _is_outline(texts: Sequence[str]) -> bool:
-    """Codes 1.1, 1.9 and 1.10 are no decimals."""
+    """Whether they are codes such as 1.1, 1.9 and 1.10, and no decimals."""
     known = set(texts)
     tenths = (text for text in texts if text.endswith(".10"))
     counts_to_ten = any({code[:-1], code[:-2] + "9"} <= known for code in tenths)
@@ -180,7 +180,7 @@ def _one_unit(texts: Sequence[str]) -> str | None:
 
 
 def _has_thousands_marks(texts: Sequence[str]) -> bool:
-    """1,050 beside 980 is a thousand and fifty; beside 2, or beside 1,5, it is a decimal."""
+    """Whether 1,050 is over a thousand, as it is beside 980 but not beside 2 or 1,5."""
     plain = [float(text) for text in texts if text.isdecimal()]
     marked = [cells.tidy(text) for text in texts if not text.isdecimal()]
     if not (plain and marked and all(map(cells.GROUPED.fullmatch, marked))):

@@ -62,7 +62,7 @@ def with_raters(spec: Spec, melt: Melt, options: Options) -> Spec:
 
 
 def by_their_names(spec: Spec, melt: Melt) -> Spec:
-    """A rater called Key is the reference, and one called Consensus is no rater."""
+    """The spec with a rater called Key as the reference, and Consensus as no rater."""
     if spec.reference is not None or spec.consensus:
         return spec
     hints = [headers.hints(name) for name in melt.raters]

@@ -28,7 +28,7 @@ class Admins(Repository):
 
     @transaction
     def prove(self, db: Connection, chat_id: int, code: str) -> bool:
-        """A proof holds for a day, since an admin can be removed."""
+        """Accept an anonymous admin's code, for a day, since an admin can be removed."""
         asked = update(proofs).filter_by(chat_id=chat_id, code=code)
         proven = asked.where(proofs.c.expires > time.time())
         return db.execute(proven.values(code=None, expires=time.time() + DAY)).rowcount > 0

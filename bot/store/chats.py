@@ -61,7 +61,7 @@ class Chats(Repository):
 
     @transaction
     def take_over_dialogue(self, db: Connection, chat_id: int, prompt_id: int) -> Dialogue | None:
-        """An anonymous admin taps as themselves, and then answers in the group's name."""
+        """Move the dialogue with this prompt to the group, whose anonymous admin answers."""
         waiting = (
             select(dialogues).filter_by(chat_id=chat_id).where(dialogues.c.expires > time.time())
         )

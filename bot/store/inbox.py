@@ -126,7 +126,7 @@ class Inbox(Repository):
 
     @transaction
     def give_back(self, db: Connection, id_: int, seconds: float) -> None:
-        """An outage is not the update's fault, so this attempt does not count."""
+        """Release an entry after an outage, without counting the attempt."""
         later = {"due": time.time() + seconds, "attempts": inbox.c.attempts - 1}
         db.execute(update(inbox).filter_by(id=id_).values(later))
 

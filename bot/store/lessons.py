@@ -21,7 +21,7 @@ _CLOSING_SECONDS = 120  # A close that has not ended by then was cut short, and 
 class Lessons(Repository):
     @transaction
     def create(self, db: Connection, new: Lesson, exercises: Sequence[Exercise] = ()) -> Lesson:
-        """A message that is handled twice still makes one."""
+        """Store the lesson, or return the one that the same message already made."""
         same = select(*_LESSON).filter_by(chat_id=new.chat_id, source_id=new.source_id)
         if new.source_id and (earlier := db.execute(same).first()):
             return _lesson(earlier)

@@ -15,7 +15,7 @@ from bot.store.tables import ballots, decisions, resolutions, third_raters
 class Resolutions(Repository):
     @transaction
     def open(self, db: Connection, new: Resolution) -> Resolution:
-        """A card has one, which goes on where it was left."""
+        """Store the resolution, or return the one that its card already has."""
         same = select(resolutions).filter_by(recipe_id=new.recipe_id, digest=new.digest)
         if row := db.execute(same).mappings().first():
             return Resolution(**row)

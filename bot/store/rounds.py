@@ -24,7 +24,7 @@ _ITEM = items.c.name, items.c.fields, items.c.media
 class Rounds(Repository):
     @transaction
     def create(self, db: Connection, new: Round, carried: Sequence[Member] = ()) -> Round:
-        """A message that is handled twice still makes one round, and a round has one next."""
+        """Store the round, or return the one that its message or its predecessor already has."""
         same = {"previous_id": new.previous_id} if new.previous_id else {"source_id": new.source_id}
         if earlier := db.execute(select(*_ROUND).filter_by(chat_id=new.chat_id, **same)).first():
             return _round(earlier)

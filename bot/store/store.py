@@ -67,7 +67,7 @@ class Store(Repository):
 
     @transaction
     def move_chat(self, db: Connection, old: int, new: int) -> None:
-        """A group became a supergroup, whose messages are numbered afresh."""
+        """Move all that a group has to its supergroup, whose messages are numbered afresh."""
         for table in (tables.recipes, tables.resolutions):
             db.execute(update(table).filter_by(chat_id=old).values(chat_id=new))
         db.execute(update(tables.lessons).filter_by(chat_id=old).values(chat_id=new, source_id=0))

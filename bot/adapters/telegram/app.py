@@ -138,7 +138,7 @@ class App:
                 await asyncio.sleep(seconds_of(error) if isinstance(error, RetryAfter) else 2)
 
     async def _publish_menus(self) -> None:
-        """Telegram has one slot for Portuguese; most who use it are in Brazil."""
+        """Set the command menu in each language. Telegram's one slot for Portuguese is Brazil's."""
         slots = {"": "en"} | {name[:2]: name for name in LANGUAGES if name != "pt_PT"}
 
         async def publish(slot: str, language: str) -> None:
@@ -164,7 +164,7 @@ class App:
             self.dispatcher.in_background(_quietly(chore))
 
     async def _follow_erasures(self) -> None:
-        """A /forget on another replica must reach this one's caches too."""
+        """Empty this replica's caches whenever another has handled a /forget."""
         latest = await self.store.latest_erasure()
         if latest not in (None, self._latest_erasure):
             self.services.forget(None)
@@ -183,7 +183,7 @@ class App:
         await self.bot.set_webhook(url, allowed_updates=UPDATE_KINDS, secret_token=secret)
 
     async def _keep_webhook(self) -> None:
-        """A webhook just falls silent when its token is revoked, or a poller removes it."""
+        """Watch the webhook, which falls silent if the token is revoked or a poller removes it."""
 
         async def check() -> None:
             info = await self.bot.get_webhook_info()

@@ -54,7 +54,7 @@ class Intake:
         return []
 
     async def _answer_now(self, entries: list[Entry]) -> list[int]:
-        """Without a database, answering is the only way to make an update safe."""
+        """Answer what cannot be stored. Returns the ids that could not be answered either."""
         unsafe: list[int] = []
         while entries:
             try:

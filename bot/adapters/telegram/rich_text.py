@@ -28,7 +28,7 @@ def _words(text: Any) -> str:
 
 
 def _table(rows: list[list[dict[str, Any]]]) -> str:
-    """A cell that spans several leaves the others empty, as in a spreadsheet."""
+    """The table as lines. A cell that spans several leaves the others empty."""
     placed: dict[tuple[int, int], str] = {}
     for row, cells in enumerate(rows):
         column = 0

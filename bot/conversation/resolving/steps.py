@@ -58,7 +58,7 @@ async def _skip(walk: Walk, given: list[int]) -> None:
 
 
 async def _undo(walk: Walk, given: list[int]) -> None:
-    """Undoing the majority undoes all that it decided."""
+    """Take back one decision, or all those of the majority if it is one of them."""
     is_majority = given[0] in walk.decided and walk.decided[given[0]].way is Way.MAJORITY
     await walk.undo(
         [at for at, each in walk.decided.items() if each.way is Way.MAJORITY]
@@ -86,7 +86,7 @@ async def _majority(walk: Walk, _: object) -> None:
 
 
 async def _vote(walk: Walk, given: list[int]) -> None:
-    """A vote edits nothing, so a large group stays within its limit."""
+    """Record a vote. It edits no message, so a large group stays within its limit."""
     turn, (place, label) = walk.turn, given
     name = walk.disputes.items[place].categories[label]
     if walk.record.way != Way.VOTE or place != walk.place:

@@ -81,7 +81,7 @@ def _label(value: Any) -> str:
 
 
 def _flat_cell(cell: str) -> str:
-    """A rating, or several choices, come as JSON inside the cell."""
+    """The rating or the choices that a cell holds as JSON, as plain text."""
     if re.match(r'\[?\{"(choices|rating|number|taxonomy)":', cell):
         try:
             value = json.loads(cell)

@@ -37,7 +37,7 @@ def batch(grid: Grid, header: Sequence[str]) -> Grid | None:
 
 
 def _unpacked(row: Record) -> Record:
-    """Crowd HTML Elements put all the answers in one cell, as JSON."""
+    """The grid with a column for each answer, which Crowd HTML Elements pack into one cell."""
     try:
         [answers] = json.loads(row[_PACKED])
         rest = {field: cell for field, cell in row.items() if field != _PACKED}

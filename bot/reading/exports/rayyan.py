@@ -30,7 +30,7 @@ def articles(grid: Grid, header: Sequence[str]) -> Grid | None:
 
 
 def event_log(grid: Grid, header: Sequence[str]) -> Grid | None:
-    """Votes are the events called "included", and someone's last vote stands."""
+    """Rayyan's log of events. Votes are those called "included", and the last one stands."""
     if not set(_LOG_FIELDS) <= set(header):
         return None
     rows = sorted(records_of(grid), key=lambda row: row["created_at"])

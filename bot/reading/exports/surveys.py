@@ -21,7 +21,7 @@ _TIMESTAMPS = (
 
 
 def qualtrics(grid: Grid, header: Sequence[str]) -> Grid | None:
-    """Below the header may stand the questions' wording, and their import ids."""
+    """A Qualtrics export, whose header may have rows of wording and import ids below it."""
     if not {"StartDate", "ResponseId"} <= set(header):
         return None
     _, *body = grid.rows(range(grid.height))

@@ -84,7 +84,7 @@ def _rows(lines: list[str], separator: str) -> Iterator[list[str]]:
 
 
 def _columns(text: str, separator: str) -> list[Any]:
-    """Arrow takes the rows of the usual width, and hands back the others with their numbers."""
+    """Each column as Arrow text. Rows of an unusual width are padded, and keep their place."""
     opening = _rows(text[:_OPENING].splitlines(keepends=True), separator)
     [(width, _)] = Counter(len(row) for row in opening if row).most_common(1) or [(1, 0)]
     require_size(text.count("\n\n" if '"' in text else "\n"), width)  # A quoted cell spans lines.
@@ -127,7 +127,7 @@ def _with_ragged_rows(table: Any, ragged: dict[int, list[str]]) -> list[Any]:
 
 
 def _require_closed_quotes(row: Row, separator: str) -> None:
-    """A quote left open swallows the rows below it into one cell."""
+    """Refuse a row in which an open quote has swallowed the rows below it."""
     for cell in row:
         first, *lines = cell.strip().split("\n")
         alike = sum(line.count(separator) == len(row) - 1 for line in lines)

@@ -12,7 +12,7 @@ from bot.reading.headers import stem
 
 
 def cases(name: str, path: Path, is_spss: bool) -> Grid:
-    """User-missing values arrive as gaps."""
+    """An SPSS or Stata file's grid, with user-missing values as gaps."""
     read: Any = pyreadstat.read_sav if is_spss else pyreadstat.read_dta
     try:
         _, about = read(str(path), metadataonly=True, output_format="dict")

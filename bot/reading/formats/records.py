@@ -153,7 +153,7 @@ class _Schema:
 
 
 def _holds_alike_tables(value: dict[str, Any]) -> bool:
-    """Several entries that each hold rows cannot stand side by side, so they are stacked."""
+    """Whether several entries each hold rows, and so must be stacked."""
     return len(value) > 1 and all(
         isinstance(each, dict) and _holds_rows(each) for each in value.values()
     )

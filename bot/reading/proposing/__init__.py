@@ -41,7 +41,7 @@ class Ranking:
 def propose(
     grids: Sequence[Grid], sheets: Sequence[int], options: Options, fixed: Sequence[Source] = ()
 ) -> Ranking:
-    """Among these sheets, or over sources that are `fixed` already."""
+    """Rank the readings of these sheets, or of sources that are `fixed` already."""
     extents = {at: sources.extent_of(grids[at], at, options) for at in sheets if not fixed}
     alone = [Frame(grids, [extent.source]) for extent in extents.values() if extent]
     frames = (
@@ -86,7 +86,7 @@ def _of_frame(frame: Frame, options: Options, sheets: int) -> list[Proposal]:
 
 
 def _score_beside(proposal: Proposal, grids: Sequence[Proposal]) -> float:
-    """Columns that are part of a grid of headers are no rival to it."""
+    """Its score, kept below that of any clear grid of headers that includes its columns."""
     if proposal.layout in ("columns", "attributes") and proposal.spec.sources[1:]:
         return proposal.score - Points.HINT  # Sheets that hold their own raters come one by one.
     if proposal.layout != "columns":
@@ -124,7 +124,7 @@ def _ranked(found: Sequence[Proposal], options: Options) -> list[Proposal]:
 
 
 def _alternatives(best: Proposal, rivals: Sequence[Proposal]) -> list[Spec]:
-    """Other sheets get their turn before a second variant of the same one."""
+    """The other readings in the order offered: other sheets before a second variant."""
     elsewhere: dict[int, Spec] = {}
     for rival in rivals:
         if not rival.spec.sources[1:] and _is_elsewhere(best, rival):

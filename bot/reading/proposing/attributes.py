@@ -96,7 +96,7 @@ class _Signs:
 
     @cached_property
     def odd_parts(self) -> list[int]:
-        """Beside numbered raters, a word or letter may be their consensus."""
+        """The lettered or worded parts beside numbered raters, which may be their consensus."""
         odd = [at for at, part in enumerate(self.grid.parts) if part and not part[-1].isdecimal()]
         return odd if 0 < len(odd) <= len(self.grid.parts) - 2 else []
 
@@ -108,7 +108,7 @@ class _Signs:
 
     @property
     def are_questions_repeated(self) -> bool:
-        """A form asks the same again for each item."""
+        """Whether one question heads several columns, as a form has for its items."""
         return any("?" in column.shared_heading for column in self.grid.columns)
 
     @property

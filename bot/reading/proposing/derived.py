@@ -60,7 +60,7 @@ class Summaries:
         return all(len(side) and not np.ptp(side) for side in sides)
 
     def _is_majority(self, own: Ints, rows: Flags) -> bool:
-        """With fewer than three raters, a majority is only their agreement."""
+        """Whether it follows the majority, in enough rows where the raters are split."""
         middle, votes = (each[rows] for each in self._majority)
         has_majority = 2 * votes > len(self.raters)
         split = np.count_nonzero(has_majority & (votes < len(self.raters)))

@@ -30,7 +30,7 @@ class Panel:
 
     @property
     def is_sure(self) -> bool:
-        """A name such as Gold tells a consensus from raters only if these are named otherwise."""
+        """Whether no column is in doubt. A consensus is sure only beside raters named as such."""
         is_plain = self.is_named or all(_is_hinted(column) for column in self.shown)
         return is_plain and not (
             self.likely or self.unlikely or (self.consensus and not self.is_named)
@@ -38,7 +38,7 @@ class Panel:
 
 
 def panel_of(family: Sequence[Column], others: Sequence[Column]) -> Panel:
-    """`others` are all the columns that could hold ratings, in whatever codes."""
+    """Sort a family into raters and extras. `others` are all columns that could hold ratings."""
     raters, is_named = _core(family)
     panel = Panel(raters, is_named)
     core, summaries = set(raters), derived.Summaries(raters[:_MOST_SUMMARISED])
@@ -92,7 +92,7 @@ def _is_likely(column: Column, panel: Panel) -> bool:
 
 
 def _doubt_the_ends(panel: Panel) -> None:
-    """Among names of no kind, the first or last may be what the others came to."""
+    """Set aside the first or last of unnamed raters, if it may be the others' consensus."""
     for column in (panel.raters[-1], panel.raters[0]):
         rest = [other for other in panel.raters if other is not column][:_MOST_SUMMARISED]
         is_sparse = column.size < rest[0].size / 2
@@ -109,7 +109,7 @@ def _doubt_the_ends(panel: Panel) -> None:
 
 
 def _doubt_the_unrelated(panel: Panel) -> None:
-    """A column that agrees with nobody is a weak rater or background. Only the user knows which."""
+    """Set aside, for a question, the columns that agree with no other."""
     if len(panel.raters) > _MOST_CROSSED:
         return
     best = {

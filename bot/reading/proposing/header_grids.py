@@ -125,7 +125,7 @@ def _families(*columns: Column) -> list[list[Column]]:
 
 
 def _with_drifted(grid: HeaderGrid, worded: dict[Column, Words]) -> HeaderGrid:
-    """A second coder's column may be named a little differently: Latency, Latency_rel."""
+    """The grid with the pairs whose names match only roughly, as Latency and Latncy_rel."""
     marked = [part for part in grid.parts if part]
     if () not in grid.parts or len(marked) != 1 or not marked[0][-1].isalpha():
         return grid

@@ -58,7 +58,7 @@ def _item_across(repeat: Column, others: Sequence[Column]) -> Column | None:
 def _stacked(
     frame: Frame, spec: Spec, rated: Sequence[Column], others: Sequence[Column]
 ) -> list[Spec]:
-    """Sheets hold other raters of the same items, the same raters again, or further items."""
+    """The ways to read several sheets: as more raters, as the same again, or as more items."""
     item, sheet = _item_across(frame.sheet, others), frame.sheet.index
     by_item = spec.with_roles({(item or frame.row).index: _ITEM})
     pooled = spec.with_roles({frame.row.index: _ITEM, sheet: _ITEM})
@@ -94,14 +94,14 @@ def _repeated(frame: Frame, spec: Spec, by_row: Spec, others: Sequence[Column]) 
 
 
 def _is_plainly_repeated(repeat: Column) -> bool:
-    """Many numbered trials are rather the items themselves."""
+    """Whether it names occasions, and not numbered trials that are the items."""
     return not repeat.is_numeric or repeat.distinct <= FEW_OCCASIONS
 
 
 def _counted(
     frame: Frame, given: Given, by_row: Spec, rated: Sequence[Column], others: Sequence[Column]
 ) -> list[Spec]:
-    """A file of counts lists each combination of ratings once, and describes no item."""
+    """The ways to read rows as counts of each combination of ratings; none if they are items."""
     if given.count:
         return [by_row.with_roles({given.count.index: Role(Use.COUNT)})]
     numeric = [

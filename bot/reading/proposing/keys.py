@@ -74,7 +74,7 @@ class ItemKey:
 
     @property
     def merit(self) -> float:
-        """A true key is unique, named as one, short, and brings the most rows together."""
+        """Higher for a key that is unique, named as one, short, and brings most rows together."""
         named = np.mean([bool(c.hints & _KEY_WORDS) - (not c.is_named) / 2 for c in self.columns])
         worded = np.mean([column.is_prose or not column.is_numeric for column in self.columns])
         signs: dict[str, SupportsFloat] = {

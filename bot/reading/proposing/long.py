@@ -70,7 +70,7 @@ def _is_the_sheet(frame: Frame, column: Column) -> bool:
 
 
 def _by_position(frame: Frame, given: Given, keys: Sequence[ItemKey]) -> list[ItemKey]:
-    """Rows are never matched by position past ids that do not match."""
+    """The row number as a key, unless the files have ids that fail to match."""
     has_ids = any(c.is_id and c.size > frame.sampled / 2 for c in given.free(frame))
     if given.item or (has_ids and not keys):
         return []
@@ -80,7 +80,7 @@ def _by_position(frame: Frame, given: Given, keys: Sequence[ItemKey]) -> list[It
 def _ordered(
     frame: Frame, keys: Sequence[ItemKey], by_position: Sequence[ItemKey]
 ) -> list[ItemKey]:
-    """Between files, ids come before positions, and those before what may be ratings."""
+    """The keys that may join files, in order: ids, and then the position."""
     if not by_position:
         return list(keys)
     rows = by_position[0].codes
@@ -165,7 +165,7 @@ def _names_items(columns: Sequence[Column], key: ItemKey) -> bool:
 
 
 def _applied(key: ItemKey) -> Column | None:
-    """With no rating left over, the key's last part may name the codes that were applied."""
+    """The part of the key that may name applied codes, where no column holds ratings."""
     worded = [
         c for c in key.columns if not c.is_numeric and not c.is_prose and not c.hints & Hint.ITEM
     ]
@@ -174,7 +174,7 @@ def _applied(key: ItemKey) -> Column | None:
 
 
 def _may_be_anonymous(key: ItemKey, rated: Sequence[Column]) -> bool:
-    """Columns in one set of codes are rather raters, unless each item has as many rows."""
+    """Whether an item's rows may be unnamed raters, and its columns not raters."""
     is_called = any(column.hints & (Hint.ITEM | Hint.IDENTIFIER) for column in key.columns)
     is_apart = key.is_balanced or len(evidence.families(rated)) == len(rated)
     return (

@@ -34,7 +34,7 @@ class Rest:
     shown: dict[Column, Reason] = field(default_factory=dict)
 
     def likely(self, items: int) -> list[Column]:
-        """A column that nobody differs on was probably rated if it stands among those that were."""
+        """The rated columns, with those among them on which nobody happens to differ."""
         if not self.rated:
             return [c for c in self.identical if c.hints & Hint.LABEL] or self.identical[-1:]
         first, last = self.rated[0].index, self.rated[-1].index
@@ -76,7 +76,7 @@ def _is_called_otherwise(column: Column) -> bool:
 
 
 def is_question(column: Column) -> bool:
-    """As in Q1, or a header long enough to be a question's wording."""
+    """Whether its header is like Q1, or long enough to be a question's wording."""
     is_numbered = column.stem is not None and not column.hints & Hint.RATER
     return is_numbered or len(headers.words(column.name)) >= _SHORTEST_QUESTION
 

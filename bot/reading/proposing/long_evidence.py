@@ -94,7 +94,7 @@ def score(
 
 
 def _sheet_points(frame: Frame, is_loose: bool) -> float:
-    """Separate files are likelier to be raters than the sheets of one workbook are."""
+    """The points for a rater in each sheet: more for files than for a workbook's sheets."""
     is_workbook = frame.parts[0].grid.about.is_sheet
     return (
         Points.NAMED

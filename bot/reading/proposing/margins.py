@@ -96,7 +96,7 @@ def _could_begin_header(row: Row, fit: RowFit) -> bool:
 
 
 def _continues_header(row: Row, fit: RowFit, above: Row, expected: Expectations) -> bool:
-    """Under a full header it takes more, lest a row of rare labels be lost."""
+    """Whether a row under a header is part of it, and not an item with rare labels."""
     if fit.breaks_pattern and _distinct(above) < len(row) - 1:
         return True
     is_odd = (fit.breaks_pattern and not fit.fits) or fit.misfits > max(NARROW, 2 * fit.fits)
@@ -121,7 +121,7 @@ def _last_data_row(rows: Sequence[Row], expected: Expectations, numbers: Sequenc
 
 
 def _is_summary(rows: Sequence[Row], at: int, expected: Expectations, is_apart: bool) -> bool:
-    """`is_apart` says that a blank row parts it from the data."""
+    """Whether the row sums up those above. `is_apart` says that a blank row parts them."""
     row, fit = rows[at], expected.fit_of(rows[at])
     if fit.has_id:
         return False

@@ -40,7 +40,7 @@ class Proposal:
 
 
 def spec_of(frame: Frame, given: Given, roles: Mapping[Column, Role]) -> Spec:
-    """A column with no role gets the reason that it shows by itself."""
+    """The spec with these roles. Any other column is unused, for the reason that it shows."""
 
     def role(column: Column) -> Role:
         if column.index >= len(frame.columns):

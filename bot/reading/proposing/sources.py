@@ -93,7 +93,7 @@ def stacks(frames: Sequence[Frame]) -> list[list[Source]]:
 
 
 def lined_up(frames: Sequence[Frame]) -> list[Source]:
-    """Columns go together by name, and those left over by their values or their place."""
+    """The sources with their columns matched by name, or else by their values or their place."""
     names = Counter(cells.normal_form(name) for frame in frames for name in frame.names)
     shared = {name for name, count in names.items() if count > 1}
     stack: list[dict[int, Column]] = []

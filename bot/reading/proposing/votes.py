@@ -98,7 +98,7 @@ def proposals(frame: Frame, given: Given) -> Iterator[Proposal]:
 
 
 def _score(block: Sequence[Column], numeric: Sequence[Column]) -> float:
-    """Votes for one category are votes withheld from the others, so rows add up alike."""
+    """The points for these columns being votes, whose rows add up alike; 0 if they cannot be."""
     votes = _Votes(block, np.nan_to_num([column.numbers for column in block]).clip(-1, MAX_TOTAL))
     if not votes.are_possible:
         return 0.0

@@ -57,7 +57,7 @@ def _named(
 
 
 def _unlike_pair(candidates: Sequence[Column]) -> list[list[Column]]:
-    """Two raters may share no label, and two devices no range."""
+    """The only two columns that could be raters, though they share no label or range."""
     rated = [c for c in candidates if not c.hints & Hint.BOOKKEEPING and not c.could_be_id]
     are_measured = all(column.is_measurement for column in rated)
     is_pair = len(rated) == 2 and (are_measured or rated[0].distinct == rated[1].distinct)
@@ -94,7 +94,7 @@ def _are_called(panel: Panel) -> bool:
 
 
 def _may_be_variables(frame: Frame, panel: Panel) -> bool:
-    """Ids that repeat, or columns that hardly agree, call for a question about unnamed raters."""
+    """Whether unnamed raters need a question: ids repeat, or they hardly agree."""
     if panel.is_named or any(c.hints & (Hint.RATER | Hint.MODEL) for c in panel.raters):
         return False
     ids = [column for column in frame.others(panel.raters) if column.is_id]

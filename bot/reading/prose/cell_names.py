@@ -61,7 +61,7 @@ def named_figures_in(tokens: Sequence[Token], total: str | None) -> dict[str, st
 def _with_total(
     figures: dict[str, str], unnamed: Sequence[Token], tokens: Sequence[Token]
 ) -> dict[str, str] | None:
-    """A number without a name must be the total."""
+    """The figures, if any number without a name is their total."""
     if "po" in figures:
         after = [b for a, b in pairwise(tokens) if a in unnamed]
         is_total = len(unnamed) == 1 and "n" not in figures and has(after, "list")
@@ -75,7 +75,7 @@ def _kinds(words: Sequence[Token]) -> tuple[str, ...]:
 
 
 def _clauses(tokens: Sequence[Token]) -> Iterator[list[Token]]:
-    """A colon joins a name to its number, but parts an opening from what follows."""
+    """The tokens in clauses. A colon ends one only after an opening, and not after a name."""
     for is_break, run in groupby(tokens, lambda each: each.is_(STOP, PAUSE) and each.text != ":"):
         clause = [] if is_break else list(run)
         colon = next((at for at, each in enumerate(clause) if each.text == ":"), 0)

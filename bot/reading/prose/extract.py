@@ -38,7 +38,7 @@ class Extract:
 
 
 def extract(message: str, total: str | None = None, is_table: bool = False) -> Extract:
-    """`total` and `is_table` are what the user's options say."""
+    """The data among the words. `total` and `is_table` are what the user's options say."""
     if len(message) > LONGEST_MESSAGE:
         return Extract(message)
     message = markup.plain(message)
@@ -158,7 +158,7 @@ def _require_counts(
 
 
 def _without_chat_lines(message: str, text: str) -> Extract:
-    """A greeting above the data and a question below them."""
+    """The data without a greeting above them or a question below."""
     written = message.splitlines()
     lines = [line for line in written if line.strip()]
     around = []
@@ -173,7 +173,7 @@ def _without_chat_lines(message: str, text: str) -> Extract:
 
 
 def _with_rater_named(line: str) -> str | None:
-    """A colon after a name of several words: "Rater A y n y", "Dr Ana Ruiz 1 2 2"."""
+    """The line with a colon after a name of several words, as in "Rater A y n y"."""
     if ":" in line:
         return None
     found = re.fullmatch(r"\s*([^\W\d]+\.? (?:[^\W\d]+ )+)((?:\d+ +){2,}\d+)\s*", line)

@@ -31,7 +31,7 @@ def plain(text: str) -> str:
 
 
 def _r_matrix(listed: str, arguments: str) -> str:
-    """R fills a matrix by column."""
+    """The rows of an R matrix, which is filled by column unless it says otherwise."""
     values, k = _values(listed), math.isqrt(len(_values(listed)))
     sides = re.findall(r"\d+", arguments.partition("dimnames")[0].partition(")")[0])
     if k * k != len(values) or set(sides) - {str(k)}:

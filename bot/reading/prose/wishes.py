@@ -75,7 +75,7 @@ Grant = Callable[[Sequence[Token], Names], dict[str, str]]
 
 
 def wishes_in(words: str, names: Names) -> Wishes:
-    """A clause is granted whole or not at all."""
+    """The options that the words ask for. A clause is granted whole or not at all."""
     text, options, rest = tidied(words[:LONGEST_MESSAGE]), dict[str, str](), []
     for clause in _clauses(tokens_of(text, _lexicon(names))):
         try:
@@ -106,7 +106,7 @@ def _lexicon(names: Names) -> Lexicon:
 
 
 def _clauses(tokens: Sequence[Token]) -> Iterator[list[Token]]:
-    """A comma between two names is part of a list."""
+    """The tokens in clauses. A comma between two names ends none."""
 
     def is_break(at: int) -> bool:
         beside = "".join(_letter(token) for token in tokens[max(at - 1, 0) : at + 2])

@@ -45,7 +45,7 @@ def numbers_of_a_word_problem(message: str) -> list[int]:
 
 
 def four_counts(numbers: list[int], answered: str | None) -> list[int]:
-    """Or the next question. `answered` is the `cells=` option, such as a:20,d:-"""
+    """The table's cells, or the next question. `answered` is `cells=`, such as a:20,d:-"""
     answers = _answers(answered, numbers)
     known = {name: int(answer) for name, answer in answers.items() if answer != NOT_GIVEN}
     rank = _rank(known)

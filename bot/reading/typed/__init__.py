@@ -60,7 +60,7 @@ def _numbers(rows: Rows, options: Options) -> Attempt:
 
 
 def _is_table(block: CountBlock) -> bool:
-    """A square, or a square with one line of totals."""
+    """Whether the numbers are a square, with or without one line of totals."""
     values = block.values if len(block.values) >= len(block.values.T) else block.values.T
     has_totals = len(values) == len(values.T) + 1 and (values[:-1].sum(axis=0) == values[-1]).all()
     return len(values) == len(values.T) or bool(has_totals and values.max() > _LARGEST_CODE)
@@ -143,7 +143,7 @@ def _bare_ratings(rows: Rows, options: Options) -> Attempt:
 
 
 def _starts_with_names(rows: Rows, options: Options) -> bool:
-    """A first word that never returns is a rater's name, or else a rare label."""
+    """Whether each line's first word is a rater's name. If it may be a label, ask."""
     if options.header:
         return options.header == "yes"
     first, rest = [row[0] for row in rows], [word for row in rows for word in row[1:]]

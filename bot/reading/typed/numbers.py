@@ -89,12 +89,12 @@ def _rows(text: str) -> list[str]:
 
 
 def _keeping_commas(row: str) -> list[str]:
-    """A comma inside a number is a thousands mark or a decimal point."""
+    """The numbers, where a comma inside one is a thousands mark or a decimal point."""
     return [word.strip(",") for word in row.split() if word.strip(",")]
 
 
 def _splitting_commas(row: str) -> list[str]:
-    """Every comma separates; empty if the commas are placed as no typist would."""
+    """The numbers, where every comma separates; none if no typist would place them so."""
     groups = [word.strip(",").split(",") for word in row.split() if word.strip(",")]
     is_even = len(set(map(len, groups))) == 1 or not re.search(r"[^, ] +[^, ]", row)
     numbers = [text for group in groups for text in group]
