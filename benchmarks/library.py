@@ -6,6 +6,7 @@ from pathlib import Path
 
 import krippendorff
 import numpy as np
+import pandas as pd
 from scipy.stats import bootstrap
 from sklearn.metrics import cohen_kappa_score
 from statsmodels.stats.inter_rater import aggregate_raters, cohens_kappa, fleiss_kappa
@@ -52,6 +53,8 @@ def compare():
     two_raters("Two raters, 1,000,000 integers", *panel(10**6, 2).T.copy())
     two_raters("Two raters, 1,000,000 words in lists", *WORDS[panel(10**6, 2).T].tolist(), rounds=3)
     two_raters("Two raters, 1,000,000 words in arrays", *WORDS[panel(10**6, 2).T], rounds=3)
+    frame = pd.DataFrame(WORDS[panel(10**6, 2)])
+    two_raters("Two raters, 1,000,000 words in a DataFrame", frame[0], frame[1], rounds=3)
     many = panel(100_000, 5)
     race(
         "Fleiss, 100,000 × 5",

@@ -1,128 +1,151 @@
-"""Time every layout, format and view at a usual size and at ten times that.
+"""Time every feature at a usual size and at ten times that, in each front end that has it.
 
-uv run python -m benchmarks.sweep
+uv run --group benchmark python -m benchmarks.sweep [part of a row's name]
 """
 
 import asyncio
-import io
-import json
+import subprocess
+import sys
 import tempfile
+from contextlib import asynccontextmanager
+from functools import partial
+from itertools import count
+from pathlib import Path
 from time import perf_counter
 
-import xlsxwriter
-
+import kappa
+from benchmarks.library import WORDS, panel
+from benchmarks.studies import STUDIES, as_csv, words
 from benchmarks.timing import seconds, shown
-from tests.support.asking import as_csv, ask, study
+from bot.reply import action
 from tests.support.fake_telegram import FakeTelegram
 from tests.support.people import AT, Person
 from tests.support.rounds import join
-from tests.support.running import running
+from tests.support.running import running, settled
 
-VIEWS = ("card", "details", "report", "chart", "word", "disagreements", "export")
-WORDS = ["include", "exclude", "maybe"]
-
-
-def wide(rows):
-    header = ["id", *(f"coder {n}" for n in range(len(rows[0])))]
-    return [header, *([n + 1, *row] for n, row in enumerate(rows))]
+VIEWS = ("details", "report", "chart", "word", "disagreements", "export")
+USERS = count(1)
+MEMBERS = 40
 
 
-def workbook(rows):
-    stream = io.BytesIO()
-    with xlsxwriter.Workbook(stream) as book:
-        sheet = book.add_worksheet()
-        for at, row in enumerate(rows):
-            sheet.write_row(at, 0, row)
-    return stream.getvalue()
-
-
-def long(items):
-    rows = enumerate(study(items, 3, WORDS))
-    return [
-        ["item", "rater", "label"],
-        *([f"i{n}", r, x] for n, row in rows for r, x in enumerate(row)),
-    ]
-
-
-def per_rater(items):
-    rows = study(items, 2, WORDS)
-    return [
-        as_csv([["id", "label"], *([f"i{n}", row[r]] for n, row in enumerate(rows))])
-        for r in (0, 1)
-    ]
-
-
-def attributes(count):
-    each = [study(200, 2, ["0", "1"], seed) for seed in range(count)]
-    header = [f"code{n}_{rater}" for n in range(count) for rater in ("rater1", "rater2")]
-    return [header, *([label for rows in each for label in rows[item]] for item in range(200))]
-
-
-def form(items):
-    columns = zip(*study(items, 20, WORDS), strict=True)
-    return [
-        ["rater", *(f"Q{n}" for n in range(items))],
-        *([f"R{n}", *c] for n, c in enumerate(columns)),
-    ]
-
-
-def measurements(items):
-    return wide([[n * 0.37 + (n * r % 7) / 3 for r in (1, 2, 3)] for n in range(items)])
-
-
-WORK = {
-    "CSV, items": (10_000, lambda n: [as_csv(wide(study(n, 2, WORDS)))]),
-    "XLSX, items": (5000, lambda n: [workbook(wide(study(n, 2, WORDS)))]),
-    "JSON Lines, items": (5000, lambda n: ["\n".join(json.dumps({"a1": a, "a2": b}) for a, b in study(n, 2, WORDS))]),
-    "Long form, items": (10_000, lambda n: [as_csv(long(n))]),
-    "A file per rater, items": (10_000, lambda n: per_rater(n)),
-    "Raters in rows, items": (100, lambda n: [as_csv(form(n))]),
-    "Votes per category, items": (10_000, lambda n: [as_csv([WORDS, *([*map(r.count, WORDS)] for r in study(n, 5, WORDS))])]),
-    "Measurements, items": (5000, lambda n: [as_csv(measurements(n))]),
-    "Raters": (6, lambda n: [as_csv(wide(study(1000, n, WORDS)))]),
-    "Categories": (20, lambda n: [as_csv(wide(study(5000, 2, [f"c{c}" for c in range(n)])))]),
-    "Attributes": (12, lambda n: [as_csv(attributes(n))]),
-}  # fmt: skip
-
-
-async def rating_round(items):
-    """One tap and the close of a round that 40 members have all but finished."""
+@asynccontextmanager
+async def warm_bot():
     with tempfile.TemporaryDirectory() as folder:
-        async with (
-            FakeTelegram() as telegram,
-            running(telegram, f"sqlite:///{folder}/bot.db") as app,
-        ):
-            members = [Person(telegram, n, group=-1) for n in range(1, 41)]
-            file = "items.txt", "\n".join(f"Answer {n}" for n in range(items)).encode()
-            preview = await members[0].say(f"/round{AT} {', '.join(WORDS)}", file=file)
-            announcement = await members[0].tap(preview, "Start")
-            screens = [await join(member, announcement) for member in members]
-            [held] = await app.store.rounds.open_to(1)
-            for item, row in enumerate(study(items - 2, 40, range(3))):
-                await asyncio.gather(
-                    *(app.store.rounds.rate(held.id, n, item, [c]) for n, c in enumerate(row, 1))
-                )
-            started = perf_counter()
-            await members[0].within(None).tap(screens[0], WORDS[0])
-            tapped = perf_counter()
-            members[0].press(await members[0].tap(announcement, "Close the round"), "Close anyway")
-            await telegram.until(lambda: any("Details" in s.buttons for s in members[0].heard), 30)
-            return tapped - started, perf_counter() - tapped
+        database = f"sqlite:///{folder}/bot.db"
+        async with FakeTelegram() as telegram, running(telegram, database) as app:
+            await taps(app, as_csv(words(30)), "")
+            yield app
 
 
-def main():
-    ask("40 10 5 45", view="chart")
-    print("| Data | Size | " + " | ".join(VIEWS) + " |\n" + "|---" * (len(VIEWS) + 2) + "|")
-    for name, (usual, make) in WORK.items():
-        for size in (usual, 10 * usual):
-            files = make(size)
-            assert ask("", *files).status == "result", name
-            times = [seconds(lambda: ask("", *files, view=view, figures=False)) for view in VIEWS]  # noqa: B023
-            print(f"| {name} | {size:,} | " + " | ".join(map(shown, times)) + " |", flush=True)
-    for items in (50, 500):
-        tap, close = map(shown, asyncio.run(rating_round(items)))
-        print(f"A round of 40 raters and {items} items: a tap {tap}, the close {close}.")
+async def timed(app, person, act):
+    """The seconds until the first reply, and that reply, once all that follows it is sent."""
+    started = perf_counter()
+    said = await person.after(act)
+    taken = perf_counter() - started
+    await settled(app)
+    return taken, said
+
+
+async def card_of(app, person, files, caption=""):
+    """Each further file is a reply to the bot's request for it."""
+    said = None
+    for file in files:
+        taken, said = await timed(app, person, partial(person.post, caption or None, file, said))
+    assert "Details" in said.buttons or "Report" in said.buttons, said.text
+    return taken, said
+
+
+async def taps(app, files, caption):
+    person = Person(app.telegram, next(USERS))
+    first, card = await card_of(app, person, files, caption)
+    recipe = card.buttons["Report"]["callback_data"].split("|")[1]
+    presses = [partial(person.press, card, data=action("v", recipe, view, "")) for view in VIEWS]
+    return [first, *[(await timed(app, person, press))[0] for press in presses]]
+
+
+def in_terminal(files, caption):
+    with tempfile.TemporaryDirectory() as folder:
+        for name, content in files:
+            (Path(folder) / name).write_bytes(content)
+        command = [Path(sys.executable).with_name("kappa-bot"), "ask", caption]
+        command += [f"--file={name}" for name, _ in files]
+        return seconds(lambda: subprocess.run(command, cwd=folder, check=True, capture_output=True))
+
+
+def in_library(frame, arguments):
+    """Every result with its interval."""
+    return seconds(lambda: repr(kappa.agreement(frame, **arguments)))
+
+
+async def studies(app, chosen):
+    columns = ("Data", "Size", "Card", *map(str.title, VIEWS), "Terminal", "Library")
+    print(f"| {' | '.join(columns)} |\n{'|---' * len(columns)}|")
+    for name, study in STUDIES.items():
+        for size in (study.usual_size, 10 * study.usual_size) if chosen in name else ():
+            files = study.files(frame := study.frame(size))
+            times = [*await taps(app, files, study.caption), in_terminal(files, study.caption)]
+            library = "" if study.arguments is None else shown(in_library(frame, study.arguments))
+            print(
+                f"| {name} | {size:,} | {' | '.join(map(shown, times))} | {library} |", flush=True
+            )
+
+
+async def rating_round(app, items):
+    """A tap, the close and the first dispute of a round that its members have all but finished."""
+    group, rounds = -next(USERS), app.store.rounds
+    members = [Person(app.telegram, next(USERS), group=group) for _ in range(MEMBERS)]
+    organiser, file = (
+        members[0],
+        ("items.txt", "\n".join(map("Answer {}".format, range(items))).encode()),
+    )
+    preview = await organiser.say(f"/round{AT} {', '.join(WORDS[:3])}", file=file)
+    announcement = await organiser.tap(preview, "Start")
+    screens = [await join(member, announcement) for member in members]
+    [held] = await rounds.open_to(organiser.id)
+    for item, row in enumerate(panel(items - 2, MEMBERS, k=3).tolist()):
+        pairs = zip(members, row, strict=True)
+        await asyncio.gather(
+            *(rounds.rate(held.id, each.id, item, [label]) for each, label in pairs)
+        )
+    rater = organiser.within(None)
+    tap, _ = await timed(app, rater, partial(rater.press, screens[0], WORDS[0]))
+    warning, started = await organiser.tap(announcement, "Close the round"), perf_counter()
+    organiser.press(warning, "Close anyway")
+    [card] = await app.telegram.until(
+        lambda: [s for s in organiser.heard if "Details" in s.buttons], 30
+    )
+    close = perf_counter() - started
+    await settled(app)
+    resolve, _ = await timed(app, organiser, partial(organiser.press, card, "Resolve"))
+    return {"A round of 40: a tap": tap, "Its close": close, "Resolve": resolve}
+
+
+async def commands(app, items):
+    person = Person(app.telegram, next(USERS))
+    _, card = await card_of(app, person, as_csv(words(20 * items)))
+    marked = "name,a,b,c,d,kappa\n" + "".join(f"S{n},{n + 9},7,11,20,0.5\n" for n in range(items))
+    acts = {
+        "A follow-up on 20 times the items": partial(person.post, "count maybe as include"),
+        "`/compare` with as many": partial(person.post, "/compare", as_csv(words(20 * items + 1))[0], card),
+        "`/check` of a class's answers": partial(person.post, "/check", ("class.csv", marked.encode())),
+        "Typed ratings": partial(person.post, "\n".join(" ".join(row) for row in letters(items))),
+        "`/plan`, for about that many": partial(person.post, f"/plan kappa=0.7 width={3 / items**0.5:.2f}"),
+    }  # fmt: skip
+    return {name: (await timed(app, person, act))[0] for name, act in acts.items()}
+
+
+def letters(items):
+    return [["yn"[label] for label in row] for row in panel(items, 2, k=2).T]
+
+
+async def main(chosen=""):
+    async with warm_bot() as app:
+        await studies(app, chosen)
+        print("\n| Through Telegram | 50 items | 500 items |\n|---|---|---|")
+        small, large = [await commands(app, n) | await rating_round(app, n) for n in (50, 500)]
+        for name, taken in small.items():
+            print(f"| {name} | {shown(taken)} | {shown(large[name])} |")
 
 
 if __name__ == "__main__":
-    main()
+    asyncio.run(main(*sys.argv[1:]))

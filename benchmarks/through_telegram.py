@@ -11,7 +11,7 @@ from time import perf_counter
 
 import psutil
 
-from benchmarks.shapes import SHAPES
+from benchmarks.shapes import SHAPES, pair
 from benchmarks.timing import print_row, shown
 from tests.support.fake_telegram import FakeTelegram
 from tests.support.people import Person
@@ -27,6 +27,10 @@ async def timed(telegram, text=None, **more):
     person.post(text, **more)
     await telegram.until(lambda: person.heard, 120)
     return person.heard[0].at - started, [person.heard[0].text]
+
+
+async def timed_shape(make, telegram, turn):
+    return await timed(telegram, file=(f"{make.__name__}.csv", make(turn)))
 
 
 async def tap(telegram, file):
@@ -62,17 +66,20 @@ async def burst(telegram):
 
 
 async def compare():
-    files = {work: (f"{make.__name__}.csv", make()) for work, make in SHAPES.items()}
-    file = next(iter(files.values()))
+    file = "pair.csv", pair()
     trials = [
-        *((work, 3, partial(timed, file=own)) for work, own in files.items()),
+        *((work, 5, partial(timed_shape, make)) for work, make in SHAPES.items()),
         (
             "Slowest typed reply while that file is handled",
             3,
-            lambda t: file_and_bystanders(t, file),
+            lambda t, _: file_and_bystanders(t, file),
         ),
-        ("28 users at once, 50 ms of latency, last reply", 3, burst),
-        ("One typed table on an idle bot", 25, lambda t: timed(t, "40 10 5 45")),
+        ("28 users at once, 50 ms of latency, last reply", 3, lambda t, _: burst(t)),
+        (
+            "One typed table on an idle bot",
+            25,
+            lambda t, n: timed(t, f"{40 + n} {10 + n} {5 + n} {45 + n}"),
+        ),
     ]
     async with AsyncExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
@@ -90,11 +97,11 @@ async def compare():
         idle = sum(each.memory_full_info().pss for each in family) >> 20
         for work, rounds, trial in trials:
             times = [[], []]
-            for _ in range(rounds):
+            for turn in range(rounds):
                 answers = []
                 for server, taken in zip(servers, times, strict=True):
-                    await asyncio.sleep(0.05 if rounds > 5 else 2)  # A workbook may follow a card.
-                    time, answer = await trial(server)
+                    await asyncio.sleep(0.05 if rounds > 5 else 3)  # A workbook may follow a card.
+                    time, answer = await trial(server, turn)
                     taken.append(time)
                     answers.append(answer)
                 assert all(map(agree, *answers)), answers

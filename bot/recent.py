@@ -5,6 +5,7 @@ They go when the worker is replaced: within minutes, or at once after /forget.
 
 import gc
 from collections.abc import Hashable, Mapping, Sequence
+from typing import NamedTuple
 
 from cachetools import LRUCache
 
@@ -12,13 +13,19 @@ from bot.analysis import Findings
 from bot.preferences import Preferences
 from bot.reading import Attempt, LocalFile
 
+
+class Kept(NamedTuple):
+    attempt: Attempt
+    findings: Findings
+
+
 _LARGE_BYTES = 1 << 20  # Two such studies are never held at once.
-_studies: LRUCache[Hashable, tuple[Attempt, Findings]] = LRUCache(16)
+_studies: LRUCache[Hashable, Kept] = LRUCache(16)
 
 
 def recall(
     file_ids: Sequence[str], options: Mapping[str, str], preferences: Preferences
-) -> tuple[Attempt, Findings] | None:
+) -> Kept | None:
     return _studies.get(_key(file_ids, options, preferences))
 
 
@@ -26,7 +33,7 @@ def keep(
     file_ids: Sequence[str],
     options: Mapping[str, str],
     preferences: Preferences,
-    study: tuple[Attempt, Findings],
+    study: Kept,
 ) -> None:
     if file_ids:
         _studies[_key(file_ids, options, preferences)] = study

@@ -87,7 +87,7 @@ def _variable(
     is_rated = label != MISSING
     if (slots[is_rated] < 0).any():
         raise DataError("a rating has no item, rater or occasion")
-    if len(np.unique(slots[is_rated])) < is_rated.sum():
+    if np.bincount(slots[is_rated]).max(initial=0) > 1:
         raise DataError(
             "a rater has two ratings of one item: add a column to item=, or pass occasion="
         )

@@ -80,6 +80,9 @@ def _factorize(column: Any) -> tuple[Ints, list[Any]]:
         raise DataError("ratings must be a list, an array or a Series of labels")
     if np.ma.isMaskedArray(column):
         column = column.tolist()
+    elif _is_coded_by_pandas(column):
+        codes, labels = column.factorize()
+        return codes, labels.tolist()
     elif hasattr(column, "__array__"):
         array = np.asarray(column)
         if array.ndim != 1:
@@ -94,6 +97,12 @@ def _factorize(column: Any) -> tuple[Ints, list[Any]]:
     except TypeError as error:
         raise DataError("labels must be single values, such as words or numbers") from error
     return codes, [None if _is_missing(label) else label for label in labels]
+
+
+def _is_coded_by_pandas(column: Any) -> bool:
+    """Whether it is a Series of strings or categories, which pandas codes many times quicker."""
+    kind = getattr(getattr(column, "dtype", None), "name", "")
+    return kind in ("str", "string", "category") and hasattr(column, "factorize")
 
 
 def _factorize_numbers(array: NDArray[Any]) -> tuple[Ints, list[Any]]:

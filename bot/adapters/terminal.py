@@ -116,7 +116,10 @@ async def ask(text: str, paths: Sequence[Path], language: str | None, as_json: b
         workers.stop()
     said = terminal.take()
     result = {"status": turn.status, "text": said, "results": [], **turn.figures}
-    print(json.dumps(result, allow_nan=False) if as_json else said)
+    try:
+        print(json.dumps(result, allow_nan=False) if as_json else said, flush=True)
+    except BrokenPipeError:  # A reader such as `head` has left, so the last flush must go nowhere.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     return int(turn.status != "result")
 
 

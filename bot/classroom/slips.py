@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 from enum import Enum, auto
-from itertools import permutations
+from itertools import chain, permutations
 
 import kappa
 from bot.reading import cells
@@ -92,26 +92,29 @@ def wrong_answers(table: kappa.Table) -> Iterator[tuple[Slip, float | None]]:
     yield Slip.COMPLEMENT, None if result.value is None else 1 - result.value
 
 
+def _wrong_chances(table: kappa.Table) -> Iterator[tuple[Slip, float | None]]:
+    yield Slip.EVEN_CHANCE, 1 / len(table.categories)
+    yield Slip.POOLED, kappa.scott(table).expected
+    yield Slip.ONE_PRODUCT, _first_product(table)
+    yield Slip.EARLY_ROUNDING, _rounded_chance(table, 2)
+
+
+_SLIPS_OF = {"kappa": wrong_answers, "pe": _wrong_chances}
+
+
 def mark(table: kappa.Table, answers: dict[str, Answer]) -> dict[str, Mark]:
     """`answers` may hold kappa, po and pe."""
     result = kappa.cohen(table)
     right = {"kappa": result.value, "po": result.observed, "pe": result.expected}
-    chance = [
-        (Slip.EVEN_CHANCE, 1 / len(table.categories)),
-        (Slip.POOLED, kappa.scott(table).expected),
-        (Slip.ONE_PRODUCT, _first_product(table)),
-        (Slip.EARLY_ROUNDING, _rounded_chance(table, 2)),
-    ]
     marks = {}
     for name, given in answers.items():
         figure, slip = right[name], None
         if figure is not None and not given.matches(figure):
             cut = int(figure * 10**given.places) / 10**given.places
-            wrong = {"kappa": list(wrong_answers(table)), "pe": chance}.get(name, [])
-            found = (
-                slip for slip, value in [*wrong, (Slip.TRUNCATED, cut)] if given.matches(value)
+            wrong = chain(
+                _SLIPS_OF[name](table) if name in _SLIPS_OF else (), [(Slip.TRUNCATED, cut)]
             )
-            slip = next(found, None)
+            slip = next((slip for slip, value in wrong if given.matches(value)), None)
         marks[name] = Mark(figure, given, slip)
     return marks
 

@@ -15,7 +15,7 @@ from bot.pipeline.inputs import findings_for, read
 from bot.pipeline.job import Job, Outcome
 from bot.presentation import changes, editor, paragraph
 from bot.presentation.final_dataset import from_returned
-from bot.presentation.keyboard import Keyboard
+from bot.presentation.keyboard import Address, Keyboard
 from bot.presentation.problems import explain
 from bot.presentation.question import confirming
 from bot.presentation.scene import Scene, View
@@ -46,9 +46,9 @@ def answer(job: Job, files: Sequence[LocalFile] = ()) -> Outcome:
     t, wish = voice(job.preferences.language), job.wish or _words_around(job)
     if not wish.strip():
         return _answer(job, files)
-    attempt = None
+    kept, attempt = recent.recall(job.file_ids, job.options, job.preferences), None
     with suppress(Problem):
-        attempt = read(job, files, parse_options(job.options))
+        attempt = kept.attempt if kept else read(job, files, parse_options(job.options))
     names = names_of(attempt or Attempt())
     wishes = wishes_in(wish, names)
     if job.is_follow_up and (wishes.not_understood or not wishes.options):
@@ -79,7 +79,7 @@ def _words_around(job: Job) -> str:
 
 def _answer(job: Job, files: Sequence[LocalFile], already_read: Attempt | None = None) -> Outcome:
     t, keyboard = voice(job.preferences.language), Keyboard(job.recipe_id, job.next_id, job.part)
-    name, attempt = job.view.partition(":")[0], Attempt()
+    name, attempt = job.address.name, Attempt()
     try:
         options = parse_options(job.options)
         if options.view not in (None, *VIEWS):
@@ -89,19 +89,22 @@ def _answer(job: Job, files: Sequence[LocalFile], already_read: Attempt | None =
             )
         job = replace(job, preferences=job.preferences.amended(options.confidence, options.scale))
         own_files = files[job.against.file_count if job.against else 0 :]
-        attempt, findings = recent.recall(job.file_ids, job.options, job.preferences) or (
-            already_read or read(job, own_files, options),
-            None,
-        )
+        kept = recent.recall(job.file_ids, job.options, job.preferences)
+        attempt = kept.attempt if kept else already_read or read(job, own_files, options)
         if name not in editor.VIEWS:
-            findings = findings or findings_of(attempt.settled(), options, job.preferences)
+            findings = (
+                kept.findings if kept else findings_of(attempt.settled(), options, job.preferences)
+            )
             if job.against:
                 return compared(job, job.against, files, findings, options.items)
             options.refuse("items")
             view = VIEWS.get(name, VIEWS["card"])
             shown = _shown(job, view, findings, attempt.draft, keyboard, bool(files))
             recent.keep(
-                job.file_ids, shown.options or job.options, job.preferences, (attempt, findings)
+                job.file_ids,
+                shown.options or job.options,
+                job.preferences,
+                recent.Kept(attempt, findings),
             )
             return shown
     except Problem as refusal:
@@ -112,7 +115,7 @@ def _answer(job: Job, files: Sequence[LocalFile], already_read: Attempt | None =
         keyboard.part = None
         if job.round and job.round.round.is_discreet:  # A column's page would show its cells.
             attempt = replace(attempt, draft=None)
-        return Outcome("question", [editor.edit(job.view, attempt, t, keyboard)], keyboard.steps)
+        return Outcome("question", [editor.edit(job.address, attempt, t, keyboard)], keyboard.steps)
     return _unsettled(attempt, attempt.problem, t, keyboard)
 
 
@@ -160,11 +163,7 @@ def _shown(
     keyboard: Keyboard,
     has_files: bool,
 ) -> Outcome:
-    t, page, reports = (
-        voice(job.preferences.language),
-        job.view.partition(":")[2],
-        _in_view(findings, view, keyboard),
-    )
+    t, reports = voice(job.preferences.language), _in_view(findings, view, keyboard)
     scene = Scene(
         findings,
         reports,
@@ -172,7 +171,7 @@ def _shown(
         keyboard,
         VIEWS.values(),
         draft,
-        int(page) if page.isdecimal() else 0,
+        next(iter(job.address.numbers), 0),
         job.round.round.id if job.round else None,
         round_change(job, findings, t) if keyboard.part is None else (),
     )
@@ -194,7 +193,7 @@ def _unsettled(attempt: Attempt, refusal: Problem, t: Voice, keyboard: Keyboard)
     if refusal.cause is Cause.CONFIRM:
         reply = confirming(attempt, refusal.choices, t, keyboard)
     elif refusal.cause in _MENDED_IN_THE_EDITOR and attempt.draft:
-        reply = editor.edit("columns", attempt, t, keyboard)
+        reply = editor.edit(Address("columns"), attempt, t, keyboard)
         reply = Reply([*explain(refusal, t).blocks, *reply.blocks], reply.buttons)
     else:
         reply = explain(refusal, t, keyboard, is_editable=attempt.draft is not None)

@@ -6,7 +6,7 @@ from typing import Any
 
 from bot.lab.ratings import Records
 from bot.preferences import Preferences
-from bot.presentation.keyboard import Step
+from bot.presentation.keyboard import Address, Step
 from bot.problems import Cause
 from bot.reply import Reply
 
@@ -28,6 +28,10 @@ class Job:
     against: "Job | None" = None  # for /compare: the first of the two
     file_ids: Sequence[str] = ()  # under which its study may be kept for the next tap
     file_count: int = 0  # of a job that is compared against; its files come first
+
+    @property
+    def address(self) -> Address:
+        return Address.of(self.view)
 
 
 @dataclass(frozen=True)

@@ -18,6 +18,7 @@ from matplotlib.ticker import FuncFormatter
 import kappa
 from bot.analysis import Report
 from bot.i18n import Voice
+from bot.limits import MAX_PLOTTED
 from bot.presentation import terms
 from bot.presentation.heat_map import heat_map
 from bot.presentation.lettering import Lettering, broken
@@ -125,9 +126,12 @@ def _data(axes: Axes, report: Report, letters: Lettering, t: Voice) -> str:
 def _forest(
     reports: Sequence[Report], letters: Lettering, t: Voice, is_for_print: bool
 ) -> tuple[Figure, str]:
+    count, reports = len(reports), reports[:MAX_PLOTTED]
     figure = _figure(1.6 + 0.3 * len(reports), is_for_print)
     names = " · ".join(dict.fromkeys(t(report.entry.name) for report in reports))
     level = t("with {level} intervals", level=t.percent(reports[0].preferences.level))
+    if count > MAX_PLOTTED:
+        level += t.semicolon + t("the first {count} of {total}", count=MAX_PLOTTED, total=count)
     if not is_for_print:
         figure.suptitle(f"{textwrap.fill(names, 50)}\n{level}", fontsize=14)
     each = [

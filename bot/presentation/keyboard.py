@@ -1,13 +1,29 @@
 """The buttons of one reply. Those that change the reading are stored with a recipe."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from bot.i18n import Voice
 from bot.reply import Button, action
 
 VIEW, CHOICE, RENAME, RESOLVE, NEXT_ROUND = "v", "c", "n", "resolve", "next"
 Step = tuple[dict[str, str], str]  # the options to change, and the view to show then
+
+
+class Address(NamedTuple):
+    """A view's name, and its page or the choices made on it so far: `order:2,0,1`."""
+
+    name: str
+    numbers: Sequence[int] = ()
+
+    @classmethod
+    def of(cls, view: str) -> "Address":
+        name, _, listed = view.partition(":")
+        return cls(name, [int(number) for number in listed.split(",") if number.isdecimal()])
+
+    def __str__(self) -> str:
+        return f"{self.name}:{','.join(map(str, self.numbers))}" if self.numbers else self.name
 
 
 @dataclass

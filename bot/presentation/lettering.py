@@ -10,6 +10,7 @@ from bot.i18n import clip
 from bot.presentation.tables import shortened
 
 _VOWELS = "aeiouаеиоуыэюяё"
+_SYLLABLE_ENDS = "lmnrлмнр"
 
 
 class Lettering:
@@ -34,6 +35,8 @@ def broken(label: str, width: int) -> str:
         cut = next(
             (at for at in range(len(word) // 2, len(word) - 2) if word[at - 1] in _VOWELS), 0
         )
+        if cut and word[cut] in _SYLLABLE_ENDS and word[cut + 1] not in _VOWELS:
+            cut += 1  # excel-lent, and not exce-llent
         words += [f"{word[:cut]}-", word[cut:]] if len(word) > width and cut else [word]
     return textwrap.fill(" ".join(words), width, break_long_words=False).replace("- ", "")
 

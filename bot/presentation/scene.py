@@ -37,7 +37,7 @@ class View:
 @dataclass(frozen=True)
 class Scene:
     findings: Findings
-    reports: Sequence[Report]  # all of the findings', or the one that `keys.part` names
+    reports: Sequence[Report]  # all of the findings', or the one that `keyboard.part` names
     t: Voice
     keyboard: Keyboard
     views: Iterable[View]

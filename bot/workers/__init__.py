@@ -81,7 +81,7 @@ class Workers:
             self._idle.append(self._new_worker())
 
     async def run(self, work: Work[Result]) -> Result:
-        """Run the work after the user's earlier jobs. Files are fetched only once it is its turn."""
+        """Run it after the user's earlier jobs. Its files are fetched only when its turn comes."""
         async with self._users.setdefault(work.user_id, asyncio.Lock()), AsyncExitStack() as held:
             lane, has_failed = _SlowLane(self._slow_places, held), False
             if work.size > _LARGE_BYTES:

@@ -48,3 +48,11 @@ def test_an_analysis_is_a_frame_and_a_table_in_which_names_stay_text():
     analysis = kappa.agreement(ratings, by="site")
     assert analysis.to_frame()["value"].tolist() == pytest.approx([0.5, 1, 0])
     assert "&lt;b&gt;" in analysis._repr_html_()
+
+
+@pytest.mark.parametrize("dtype", ["string", "category", object])
+def test_every_kind_of_text_column_gives_what_its_lists_give(dtype):
+    first, second = ["b", "a", None, "c", "a", "b"], ["b", "a", "d", None, "c", "b"]
+    table = kappa.crosstab(pd.Series(first, dtype=dtype), pd.Series(second, dtype=dtype))
+    assert table.categories == ("a", "b", "c")
+    assert table.counts.tolist() == [[1, 0, 1], [0, 2, 0], [0, 0, 0]]

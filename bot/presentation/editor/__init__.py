@@ -5,7 +5,7 @@ from collections.abc import Callable
 from bot.i18n import Voice
 from bot.presentation.editor import categories, columns, extent, raters
 from bot.presentation.editor.page import Editing, Page
-from bot.presentation.keyboard import Keyboard
+from bot.presentation.keyboard import Address, Keyboard
 from bot.presentation.outline import outline
 from bot.presentation.problems import explain
 from bot.problems import Cause
@@ -22,9 +22,8 @@ PAGES: dict[str, Callable[[Editing], Page]] = {
 VIEWS = (HUB, *PAGES)
 
 
-def edit(view: str, attempt: Attempt, t: Voice, keyboard: Keyboard) -> Reply:
-    name, _, listed = view.partition(":")
-    editing = Editing(attempt, [int(n) for n in listed.split(",") if n.isdecimal()], t, keyboard)
+def edit(address: Address, attempt: Attempt, t: Voice, keyboard: Keyboard) -> Reply:
+    name, editing = address.name, Editing(attempt, address.numbers, t, keyboard)
     if name != HUB:
         try:
             return PAGES[name](editing).reply(editing, name)

@@ -5,7 +5,7 @@ from functools import partial
 
 from bot.i18n import clip
 from bot.presentation.editor.page import LONGEST_LABEL, Editing, Lazy, Page
-from bot.presentation.keyboard import RENAME
+from bot.presentation.keyboard import RENAME, Address
 from bot.reading.cells import references
 from bot.reply import Button, action
 from kappa.study import Study
@@ -40,7 +40,7 @@ def _order(editing: Editing) -> Page:
 
     def button(at: int) -> Button:
         if len(left) > 2:
-            return step(used[at], {}, "order:" + ",".join(map(str, [*picked, at])))
+            return step(used[at], {}, str(Address("order", [*picked, at])))
         order = [*picked, at, *(other for other in left if other != at)]
         return step(used[at], {"level": "ordinal", "order": references(order)})
 

@@ -3,11 +3,11 @@
 from functools import partial
 
 from bot.i18n import N_
+from bot.limits import MAX_PLOTTED
 from bot.presentation import paragraph
 from bot.presentation.scene import Scene, View
 from bot.reply import Attachment, Reply, text
 
-MOST_PLOTTED = 100
 _LONGEST_CAPTION = 800
 
 
@@ -15,7 +15,7 @@ def _picture(kind: str, scene: Scene) -> list[Reply]:
     from bot.presentation.chart import chart  # Only workers load matplotlib.
 
     t, is_for_print = scene.t, kind != "png"
-    drawn = chart(scene.reports[:MOST_PLOTTED], t, kind, is_for_print)
+    drawn = chart(scene.reports, t, kind, is_for_print)
     file = Attachment(f"agreement.{kind}", drawn.content)
     line = (
         drawn.caption if is_for_print else paragraph.one_line(scene.only, t) if scene.only else ""
@@ -32,7 +32,7 @@ VIEWS = (
         partial(_picture, "png"),
         N_("Chart"),
         place=3,
-        is_abridged=lambda scene: len(scene.reports) > MOST_PLOTTED,
+        is_abridged=lambda scene: len(scene.reports) > MAX_PLOTTED,
     ),
     View("pdf", partial(_picture, "pdf"), N_("PDF for print"), "chart", 1),
     View("svg", partial(_picture, "svg"), N_("SVG for print"), "chart", 2),

@@ -115,6 +115,8 @@ class _Schema:
 
     def rows(self, value: Any, path: str) -> list[Record]:
         """Nested fields get dotted names. Records become rows, and other lists columns."""
+        if not path and isinstance(value, dict) and all(map(_is_scalar, value.values())):
+            return [{field: cell_text(inner) for field, inner in value.items()}]
         if isinstance(value, dict) and (path in self._maps or _holds_alike_tables(value)):
             keys = f"{path}.key {path.count('.') + 1}"
             inner = f"{path}.value" if path in self._maps else f"{path}.*"

@@ -136,13 +136,13 @@ def key_of(columns: Sequence[Column], raters: Ints) -> ItemKey:
     return ItemKey(tuple(columns), codes, raters, fills_down)
 
 
-def varies_within(column: Column, groups: Ints) -> bool:
-    """Whether any group has two different values; a blank is no value."""
-    rows = (column.labels >= 0) & (groups >= 0)
+def varies_within(codes: Ints, groups: Ints) -> bool:
+    """Whether any group has two different codes; -1 is none."""
+    rows = (codes >= 0) & (groups >= 0)
     present, group = compacted(groups[rows], int(groups.max()) + 1)
-    one = np.zeros(len(present), column.labels.dtype)
-    one[group] = column.labels[rows]
-    return bool((one[group] != column.labels[rows]).any())
+    one = np.zeros(len(present), codes.dtype)
+    one[group] = codes[rows]
+    return bool((one[group] != codes[rows]).any())
 
 
 def _has_room(frame: Frame, columns: Sequence[Column], rater: Column | None) -> bool:

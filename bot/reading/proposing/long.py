@@ -66,7 +66,7 @@ def _rater_columns(frame: Frame, given: Given) -> list[Column | None]:
 
 
 def _is_the_sheet(frame: Frame, column: Column) -> bool:
-    return not varies_within(column, frame.sheet.ids) and column.distinct == len(frame.parts)
+    return not varies_within(column.labels, frame.sheet.ids) and column.distinct == len(frame.parts)
 
 
 def _by_position(frame: Frame, given: Given, keys: Sequence[ItemKey]) -> list[ItemKey]:
@@ -86,7 +86,7 @@ def _ordered(
     rows = by_position[0].codes
 
     def is_row_counter(key: ItemKey) -> bool:
-        return key.columns[0].is_numeric and not varies_within(key.columns[0], rows)
+        return key.columns[0].is_numeric and not varies_within(key.columns[0].ids, rows)
 
     def names_items(column: Column) -> bool:
         return bool(

@@ -52,7 +52,7 @@ def rest_of(frame: Frame, given: Given, rater: Column | None, key: ItemKey) -> R
             rest.shown[column] = reason
         elif given.ratings:
             rest.shown[column] = Reason.BOOKKEEPING if given.known.tool else Reason.CHOSEN
-        elif not varies_within(column, key.codes):
+        elif not varies_within(column.labels, key.codes):
             rest.identical.append(column)
         elif _is_called_otherwise(column):
             rest.doubtful.append(column)
@@ -95,9 +95,13 @@ def _shown_reason(
         return Reason.ID
     if column.hints & Hint.NOTE and not column.is_numeric and column.size < frame.sampled / 2:
         return Reason.PROSE
-    if rater is not None and not varies_within(column, rater.ids) and key.items >= _FEWEST_CONSTANT:
+    if (
+        rater is not None
+        and not varies_within(column.labels, rater.ids)
+        and key.items >= _FEWEST_CONSTANT
+    ):
         return Reason.ABOUT_RATER
-    if varies_within(column, key.codes):
+    if varies_within(column.labels, key.codes):
         return None
     if column.hints & Hint.FINAL:
         return Reason.CONSENSUS

@@ -204,3 +204,16 @@ def test_the_r_lines_give_each_function_the_orientation_that_it_takes():
     lines, data = lines_of("R", *REPRODUCED["alpha_ordinal"])
     assert np.loadtxt(io.BytesIO(data), delimiter=",").shape == (40, 3)
     assert "kripp.alpha(cbind(t(x)" in lines
+
+
+@pytest.mark.parametrize("view", ["word", "pdf"])
+def test_a_figure_of_very_many_results_says_that_it_has_the_first(view):
+    rows = study(8, 131, ["A", "B", "C"])
+    file = as_csv([["key", *(f"student {n}" for n in range(130))], *rows])
+    reply = ask("", file, view=view, figures=False).replies[0]
+    words = reply.plain()
+    if view == "word":
+        words = " ".join(
+            p.text for p in docx.Document(io.BytesIO(reply.attachment.content)).paragraphs
+        )
+    assert "the first 100 of 130" in words
