@@ -26,6 +26,11 @@ def main() -> int:
         sys.stdout.reconfigure(errors="replace")
     arguments = _arguments()
     logs.configure()
+    if arguments.version:
+        from importlib.metadata import version
+
+        print(version("kappa-bot"))
+        return 0
     if arguments.command == "ask":
         from bot.adapters.terminal import ask
 
@@ -58,6 +63,7 @@ def _arguments() -> argparse.Namespace:
         prog="kappa-bot", description="Measure agreement between raters."
     )
     parser.set_defaults(lang=system)
+    parser.add_argument("--version", action="store_true", help="print the version")
     commands = parser.add_subparsers(dest="command")
     commands.add_parser("run", help="run the Telegram bot")
     commands.add_parser("doctor", help="check a deployment, and say what to change")

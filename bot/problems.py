@@ -87,6 +87,7 @@ class Cause(Enum):
     STRAY_DISPUTE = auto()
     EMPTY_CONSENSUS = auto()
     EXPIRED = auto()
+    NO_STORE = auto()
     STORE_DOWN = auto()
     TOO_FAST = auto()
     PRIVATE_INSTANCE = auto()

@@ -17,6 +17,7 @@ from pathlib import Path
 from bot.conversation import handle
 from bot.conversation.channel import Place, Sent
 from bot.conversation.services import Services
+from bot.conversation.turn import Turn
 from bot.i18n import voice
 from bot.limits import MAX_FILE_BYTES
 from bot.preferences import language_of
@@ -30,6 +31,7 @@ class Terminal:
     username = "kappa_bot"
 
     def __init__(self) -> None:
+        self.lone_files: set[str] = set()
         self.said: list[str] = []
         self.choices: list[Request | str] = []  # a request to make, or a text to print
         self.last_id = 0
@@ -91,10 +93,19 @@ class Terminal:
         if line.isdecimal() and len(line) < 4 and 1 <= int(line) <= len(self.choices):
             return self.choices[int(line) - 1]
         files, words = _paths_in(line)
-        # A terminal has no replies, so options and further files refer to the last answer.
-        return Request(
-            text=words, files=files, message_id=next(self.ids), quoted=Quoted(self.last_id, True)
+        # A terminal has no replies. Words refer to the last answer, and files start afresh
+        # unless that answer asked for another rater's.
+        names = {file.name for file in files}
+        is_reply = (
+            not files or words.startswith("/") or (self.lone_files and not names & self.lone_files)
         )
+        quoted = Quoted(self.last_id, True) if is_reply else None
+        return Request(text=words, files=files, message_id=next(self.ids), quoted=quoted)
+
+    def note(self, turn: Turn) -> None:
+        """Remember the files that gave no result by themselves."""
+        names = {file.name for file in turn.request.files}
+        self.lone_files = names if turn.status == "error" else set()
 
     def _choice(self, button: Button, message_id: int) -> Request | str:
         if button.action:
@@ -142,7 +153,7 @@ def chat(database_url: str, language: str | None) -> None:
             while line not in ("/quit", "/exit"):
                 request = terminal.request(line)
                 if isinstance(request, Request) and line:
-                    runner.run(handle(services, replace(request, language=language)))
+                    terminal.note(runner.run(handle(services, replace(request, language=language))))
                 print(f"\n{request if isinstance(request, str) else terminal.take()}\n")
                 line = _input()
         except (EOFError, KeyboardInterrupt):

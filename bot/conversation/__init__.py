@@ -33,7 +33,7 @@ async def handle(services: Services, request: Request) -> Turn:
     except StoreError:
         if request.kind in (Kind.VOTE, Kind.MIGRATION):
             raise  # Nobody can send these a second time.
-        await _refuse(turn, problem(Cause.STORE_DOWN))
+        await _refuse(turn, problem(Cause.STORE_DOWN if services.store else Cause.NO_STORE))
     except Undelivered:
         raise
     except Exception:

@@ -15,7 +15,7 @@ DESCRIPTION = N_(
     "I measure how well raters agree. Send four counts or a spreadsheet, and get Cohen's kappa or "
     "the coefficient that fits, with its interval, a chart and a paragraph for your paper."
 )
-MENU = {
+COMMANDS = {
     "kappa": N_("Measure agreement"),
     "new": N_("Build a table step by step"),
     "plan": N_("How many items do I need?"),
@@ -29,6 +29,8 @@ MENU = {
     "privacy": N_("What is stored"),
     "help": N_("What you can send"),
 }
+PRIVATE_MENU = ("new", "plan", "compare", "round", "quiz", "explain", "settings", "help")
+GROUP_MENU = ("kappa", "round", "quiz", "check", "settings", "help")
 TOPICS = {
     "what": (
         N_("What is kappa?"),
@@ -99,14 +101,14 @@ TOPICS = {
 async def on_start(turn: Turn, _: str) -> None:
     t = turn.t
     blocks = [text(t(DESCRIPTION)), text(t("Try it, or see /help."))]
-    buttons = [[Button(t("Show an example"), EXAMPLE)], [Button(t(MENU["new"]), NEW)]]
+    buttons = [[Button(t("Show an example"), EXAMPLE)], [Button(t(COMMANDS["new"]), NEW)]]
     await cards.show(turn, Reply(blocks, buttons))
 
 
 async def on_joined(turn: Turn) -> None:
     t = turn.t
     how = t("Here I answer only commands and replies to me. For example:")
-    commands = (f"{turn.mention(name)} — {t(MENU[name])}" for name in ("round", "quiz", "help"))
+    commands = (f"{turn.mention(name)} — {t(COMMANDS[name])}" for name in ("round", "quiz", "help"))
     blocks = [text(t(DESCRIPTION)), text(how), example(f"{turn.mention('kappa')} {TABLE}")]
     await turn.send(Reply([*blocks, text(*commands)]))
 
@@ -116,42 +118,30 @@ async def on_example(turn: Turn) -> None:
 
 
 async def on_help(turn: Turn, _: str = "") -> None:
-    t = turn.t
-    prefix = f"{turn.mention('kappa')} " * turn.request.is_group
-    commands = (
-        "new",
-        "plan",
-        "compare",
-        "check",
-        "quiz",
-        "homework",
-        "round",
-        "explain",
-        "settings",
-        "privacy",
+    """In a group every command is longer by the bot's name, so fewer are shown."""
+    t, is_group = turn.t, turn.request.is_group
+    counts = t(
+        "Four counts (both yes, only the first, only the second, both no), or any square table:"
     )
-    in_groups = t(
-        "In a group, start with {command}, or reply to me.", command=turn.mention("kappa")
-    )
-    blocks = [
-        text(
-            t(
-                "Four counts (both yes, only the first, only the second, both no), or any "
-                "square table:"
-            )
-        ),
-        example(prefix + TABLE),
-        text(t("A line per rater:")),
-        example(prefix + t.example(LINES)),
-        text(t("Figures from a paper:")),
-        example(prefix + t.example("po=0.8 pe=0.51 n=100")),
-        text(
-            t("Or a file, as it is: CSV, Excel, ODS, SPSS, Stata."),
-            in_groups * turn.request.is_group,
-        ),
-        text(*(f"{turn.mention(name)} — {t(MENU[name])}" for name in commands)),
-    ]
-    await cards.show(turn, Reply(blocks))
+    files = t("Or a file, as it is: CSV, Excel, ODS, SPSS, Stata.")
+    if is_group:
+        command = turn.mention("kappa")
+        how = t("In a group, start with {command}, or reply to me.", command=command)
+        blocks = [text(counts), example(f"{command} {TABLE}"), text(files, how)]
+    else:
+        blocks = [
+            text(counts),
+            example(TABLE),
+            text(t("A line per rater:")),
+            example(t.example(LINES)),
+            text(t("Figures from a paper:")),
+            example(t.example("po=0.8 pe=0.51 n=100")),
+            text(files),
+        ]
+    offered = (*GROUP_MENU, "privacy") if is_group else COMMANDS
+    names = [name for name in offered if name not in ("kappa", "help")]
+    listed = text(*(f"{turn.mention(name)} — {t(COMMANDS[name])}" for name in names))
+    await cards.show(turn, Reply([*blocks, listed]))
 
 
 async def on_explain(turn: Turn, topic: str = "") -> None:
@@ -161,5 +151,5 @@ async def on_explain(turn: Turn, topic: str = "") -> None:
         for name, (ask, _) in TOPICS.items()
         if name != topic
     ]
-    question, answer = TOPICS.get(topic, (MENU["explain"], None))
+    question, answer = TOPICS.get(topic, (COMMANDS["explain"], None))
     await cards.show(turn, Reply([title(t(question)), text(t(answer) if answer else "")], others))

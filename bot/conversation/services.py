@@ -17,18 +17,22 @@ _MOST_RESOLVING = 32
 _MOST_REMEMBERED = 50_000
 
 
+def _no_downloads() -> TTLCache[str, bytes]:
+    return TTLCache(MAX_FILE_BYTES * 3 // 2, KEPT_SECONDS, getsizeof=len)
+
+
+def _no_disputes() -> TTLCache[tuple[str, str], Disputes]:
+    return TTLCache(_MOST_RESOLVING, KEPT_SECONDS)
+
+
 @dataclass
 class Services:
     channel: Channel
     workers: Workers
     store: "Store | None" = None
     wants_figures: bool = False  # every statistic, for `ask --json`
-    downloads: TTLCache[str, bytes] = field(
-        default_factory=lambda: TTLCache(MAX_FILE_BYTES * 3 // 2, KEPT_SECONDS, getsizeof=len)
-    )
-    disputes: TTLCache[tuple[str, str], Disputes] = field(
-        default_factory=lambda: TTLCache(_MOST_RESOLVING, KEPT_SECONDS)
-    )
+    downloads: TTLCache[str, bytes] = field(default_factory=_no_downloads)
+    disputes: TTLCache[tuple[str, str], Disputes] = field(default_factory=_no_disputes)
     # By chat and user, for when the database is down.
     last_settings: LRUCache[tuple[int, int], dict[str, str]] = field(
         default_factory=lambda: LRUCache(_MOST_REMEMBERED)
@@ -36,7 +40,7 @@ class Services:
 
     def forget(self, user_id: int | None) -> None:
         """Empty what is held outside the database. None is a user of another replica."""
-        self.downloads.clear()
-        self.disputes.clear()
+        # New caches, so that what is still on its way lands in the old ones.
+        self.downloads, self.disputes = _no_downloads(), _no_disputes()
         self.last_settings.clear()
         self.workers.forget(user_id)

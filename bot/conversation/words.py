@@ -58,7 +58,9 @@ async def _on_topic(turn: Turn, topic: str | None, refusal: Problem) -> None:
     elif topic in _COMMANDS:
         await _COMMANDS[topic](turn, "")
     elif topic in _POINTERS:
-        await cards.show(turn, Reply([text(f"{turn.mention(topic)} — {t(guides.MENU[topic])}")]))
+        await cards.show(
+            turn, Reply([text(f"{turn.mention(topic)} — {t(guides.COMMANDS[topic])}")])
+        )
     elif topic == "greeting":
         hello = t("Hello! Send me a spreadsheet of ratings, or four counts like these:")
         await cards.show(turn, Reply([text(hello), example(TABLE)], next_steps(turn)))
@@ -79,7 +81,7 @@ def next_steps(turn: Turn) -> list[list[Button]]:
     t = turn.t
     return [
         [Button(t("Show an example"), guides.EXAMPLE)],
-        [Button(t(guides.MENU["new"]), guides.NEW)],
-        [Button(t(guides.MENU["explain"]), action(guides.EXPLAIN, "what"))],
-        [Button(t(guides.MENU["help"]), guides.HELP)],
+        [Button(t(guides.COMMANDS["new"]), guides.NEW)],
+        [Button(t(guides.COMMANDS["explain"]), action(guides.EXPLAIN, "what"))],
+        [Button(t(guides.COMMANDS["help"]), guides.HELP)],
     ]

@@ -30,10 +30,7 @@ async def in_worker(
         return [await _upload(turn, file) for file in files]
 
     work = Work(task, job, turn.request.user_id, senders, size, fetch)
-    if turn.request.kind in (
-        Kind.INLINE,
-        Kind.GUEST,
-    ):  # There is no chat in which to show a wait.
+    if turn.request.kind in (Kind.INLINE, Kind.GUEST):  # There is no chat to show a wait in.
         return await turn.services.workers.run(work)
     async with turn.channel.working(turn.place), _told_if_long(turn):
         return await turn.services.workers.run(work)

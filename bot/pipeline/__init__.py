@@ -174,6 +174,7 @@ def _shown(
         next(iter(job.address.numbers), 0),
         job.round.round.id if job.round else None,
         round_change(job, findings, t) if keyboard.part is None else (),
+        is_discreet=bool(job.round and job.round.round.is_discreet),
     )
     stated = draft if has_files else None
     return Outcome(

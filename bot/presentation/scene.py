@@ -45,6 +45,7 @@ class Scene:
     page: int = 0
     round_id: str | None = None
     since_before: Sequence[Block] = ()
+    is_discreet: bool = False  # Nothing may single out an item.
 
     @property
     def only(self) -> Report | None:

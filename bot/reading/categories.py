@@ -12,15 +12,15 @@ Named = dict[str, str]  # each category's name, by its normal form
 
 
 @dataclass(frozen=True, eq=False)
-class Categories:
-    """Kept as lists side by side, since measurements can have a million."""
+class CategoryList:
+    """No two have the same form. Lists side by side, as measurements can have a million."""
 
     forms: Sequence[str]
     names: Sequence[str]
     numbers: Floats  # NaN for a word
 
     @classmethod
-    def of(cls, forms: Sequence[str], names: Sequence[str]) -> "Categories":
+    def of(cls, forms: Sequence[str], names: Sequence[str]) -> "CategoryList":
         return cls(forms, names, cells.numbers(forms))
 
     def __len__(self) -> int:
@@ -31,12 +31,12 @@ class Categories:
         """The names of those that are no numbers."""
         return picked(self.names, np.flatnonzero(np.isnan(self.numbers)))
 
-    def take(self, places: Ints) -> "Categories":
+    def take(self, places: Ints) -> "CategoryList":
         is_every = len(places) == len(self) and (np.diff(places) == 1).all()
         if is_every:
             return self
         forms, names = picked(self.forms, places), picked(self.names, places)
-        return Categories(forms, names, self.numbers[places])
+        return CategoryList(forms, names, self.numbers[places])
 
     def places_of(self, forms: Sequence[str]) -> Ints:
         place = {form: at for at, form in enumerate(self.forms)}

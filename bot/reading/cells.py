@@ -103,6 +103,8 @@ def position(reference: str, names: Sequence[str]) -> int | None:
     """Where an option's name, or its `#3`, stands among the names."""
     if re.fullmatch(r"#[0-9]{1,6}", reference) and 1 <= int(reference[1:]) <= len(names):
         return int(reference[1:]) - 1
+    if reference in names:  # Where case matters, aa is not AA.
+        return names.index(reference)
     wanted = normal_form(reference)
     return next((index for index, name in enumerate(names) if normal_form(name) == wanted), None)
 

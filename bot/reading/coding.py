@@ -274,8 +274,8 @@ def _matches(item: Ints, label: Ints) -> float:
 
 def _which_counts(melt: Melt, entries: Entries, first: int, second: int) -> Problem:
     item = int(entries.item[second])
-    forms = max(1, len(melt.places.spec.having(Use.ITEM)))
-    described = [column[item] for _, column in melt.describe()[:forms]] or [str(item + 1)]
+    key_columns = max(1, len(melt.places.spec.having(Use.ITEM)))
+    described = [column[item] for _, column in melt.describe()[:key_columns]] or [str(item + 1)]
     return problem(
         Cause.CONFLICTING_DUPLICATES,
         *(Choice({"duplicates": rule}) for rule in ("first", "last", "drop", "separate")),

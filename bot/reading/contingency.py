@@ -39,7 +39,11 @@ class CountBlock:
 
 
 def tabulate(block: CountBlock, options: Options) -> Reading:
-    block, notes = _without_totals(_totals_last(block), options)
+    notes: list[Note] = []
+    if options.totals != "no":
+        block, notes = _without_totals(_totals_last(block), options)
+    if np.isnan(block.values).any():
+        raise problem(Cause.FRACTION)
     values, converted = _counts(block, options)
     rows, columns = _aligned(*matched_names(block.rows, block.columns), values, options)
     names = list({cells.normal_form(name): name for name in reversed([*rows, *columns])}.values())
@@ -113,8 +117,7 @@ def _without_totals(block: CountBlock, options: Options) -> tuple[CountBlock, li
         raise problem(Cause.WRONG_TOTALS)
     extra = [len(values) == len(values.T) + 1, len(values.T) == len(values) + 1]
     has_row, has_column = (
-        named[side] or (options.totals != "no" and adds_up[side] and (all(adds_up) or extra[side]))
-        for side in (0, 1)
+        named[side] or (adds_up[side] and (all(adds_up) or extra[side])) for side in (0, 1)
     )
     if not (has_row or has_column):
         return block, []

@@ -9,7 +9,7 @@ import kappa
 from bot.options import Options
 from bot.problems import Cause, problem
 from bot.reading import cells
-from bot.reading.categories import Categories
+from bot.reading.categories import CategoryList
 from bot.reading.dataset import Reading, Remark, note
 from bot.reading.frame import Frame
 from bot.reading.grid import Cells
@@ -56,7 +56,7 @@ def with_options(reading: Reading, options: Options) -> Reading:
     names = _names(sample.scale.names, len(data.categories), options)
     if options.level in ("continuous", "ranks", "sets"):
         raise problem(Cause.NOT_MEASUREMENTS, name=names[0])
-    merges = Merges(Categories.of(list(map(cells.normal_form, names)), names), options)
+    merges = Merges(CategoryList.of(list(map(cells.normal_form, names)), names), options)
     target = merges.without(cells.positions(options.missing, names))
     used = used_in(target)
     labels = Labels(merges.categories(used), merges.declared(options, target))

@@ -9,7 +9,7 @@ from bot.limits import MAX_CATEGORIES
 from bot.options import Options
 from bot.problems import Cause, Choice, preferring, problem
 from bot.reading import code_sets, headers, orders
-from bot.reading.categories import Categories, Named
+from bot.reading.categories import CategoryList, Named
 from bot.reading.dataset import Note, Remark, note
 from bot.reading.grid import Row
 from bot.reading.headers import Hint
@@ -34,7 +34,7 @@ _SHORTEST_CODE_NUMBER = 3  # digits
 class Labels:
     """What is known of a variable's labels."""
 
-    used: Categories
+    used: CategoryList
     declared: Named  # by `order=` or `categories=`
     ratings: int = 0
     title: str = ""  # the words of its headers
@@ -94,7 +94,7 @@ def scale_of(labels: Labels, level: Level | None, options: Options) -> tuple[Rat
         order = listed.places_of(
             listed.forms if labels.declared else orders.yes_first(listed.forms)
         )
-    steps, places = listed.take(order), np.empty_like(order)
+    steps, places = listed.take(order), np.full(len(listed), -1)
     places[order] = np.arange(len(order))
     scale = RatingScale(
         tuple(steps.forms),
@@ -116,17 +116,17 @@ def gaps(scale: RatingScale) -> list[Note]:
     return [note(Remark.SCALE_GAPS, low=int(low), high=int(high))] if has_gaps else []
 
 
-def _listed(labels: Labels) -> Categories:
+def _listed(labels: Labels) -> CategoryList:
     """Those declared, under the names in use; or else those used."""
     if not labels.declared:
         return labels.used
     used = dict(zip(labels.used.forms, labels.used.names, strict=True))
     if unlisted := [name for form, name in used.items() if form not in labels.declared]:
         raise problem(Cause.UNLISTED_CATEGORY, name=unlisted[0])
-    return Categories.of(list(labels.declared), list((labels.declared | used).values()))
+    return CategoryList.of(list(labels.declared), list((labels.declared | used).values()))
 
 
-def _require_fit(listed: Categories, level: Level | None) -> None:
+def _require_fit(listed: CategoryList, level: Level | None) -> None:
     if level in NUMERIC_LEVELS and listed.words:
         raise problem(Cause.NOT_MEASUREMENTS, name=listed.words[0])
     if level == "ratio" and listed.numbers.min() < 0:
@@ -135,7 +135,7 @@ def _require_fit(listed: Categories, level: Level | None) -> None:
         raise problem(Cause.TOO_MANY_CATEGORIES, count=len(listed))
 
 
-def _order(listed: Categories, labels: Labels, options: Options) -> Ints | None:
+def _order(listed: CategoryList, labels: Labels, options: Options) -> Ints | None:
     if labels.declared and options.order:
         return np.arange(len(listed))
     if not listed.words:

@@ -6,20 +6,17 @@ import numpy as np
 
 from bot.options import Options
 from bot.reading import cells
-from bot.reading.categories import Categories, Named
-from kappa.arrays import Ints
+from bot.reading.categories import CategoryList, Named
+from kappa.arrays import Ints, picked
 
 
 class Merges:
-    def __init__(self, written: Categories, options: Options) -> None:
-        names = self._written = written.names
-        self.forms, self.names, self._numbers = (
-            list(written.forms),
-            list(names),
-            written.numbers.copy(),
-        )
+    def __init__(self, written: CategoryList, options: Options) -> None:
+        self._written = written.names
+        self.forms, self.names = list(written.forms), list(written.names)
+        self._numbers = written.numbers.copy()
         self._has_rules = bool(options.merge)
-        self._target = np.append(np.arange(len(names), dtype=np.int32), np.int32(-1))
+        self._target = np.append(np.arange(len(written), dtype=np.int32), np.int32(-1))
         for rule in options.merge:
             self._merge(*(part.strip() for part in rule.split(">", 1)))
 
@@ -29,8 +26,8 @@ class Merges:
         target[list(missing)] = -1
         return target
 
-    def categories(self, used: Ints) -> Categories:
-        return Categories(self.forms, self.names, self._numbers).take(used)
+    def categories(self, used: Ints) -> CategoryList:
+        return CategoryList(self.forms, self.names, self._numbers).take(used)
 
     def declared(self, options: Options, target: Ints) -> Named:
         """What `order=` or `categories=` lists, whether it occurs or not."""
@@ -57,9 +54,20 @@ class Merges:
 
     def _merge(self, source: str, goal: str) -> None:
         known = self.names if cells.position(source, self._written) is None else self._written
-        at, to = self._target[cells.positions([source], known)[0]], cells.position(goal, self.names)
+        at, to = self._target[cells.positions([source], known)[0]], self._place_of(goal)
         if to is not None and self._target[to] != at:
             self._target[self._target == at] = self._target[to]
-        elif not goal.startswith("#"):  # A new name.
-            self.forms[at], self.names[at] = cells.normal_form(goal), goal
-            [self._numbers[at]] = cells.numbers([self.forms[at]])
+        elif not goal.startswith("#"):
+            self._rename(at, goal)
+
+    def _rename(self, at: int, name: str) -> None:
+        """Its form changes too, unless another has that one, as `aa` may beside `AA`."""
+        self.names[at], form = name, cells.normal_form(name)
+        is_live = self._target[:-1] == np.arange(len(self.forms))
+        if form not in picked(self.forms, np.flatnonzero(is_live)):
+            self.forms[at], [self._numbers[at]] = form, cells.numbers([form])
+
+    def _place_of(self, name: str) -> int | None:
+        """By its name, or by its form where that differs, as 1050 does from the label 1,050."""
+        at, form = cells.position(name, self.names), cells.normal_form(name)
+        return self.forms.index(form) if at is None and form in self.forms else at

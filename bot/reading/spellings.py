@@ -11,7 +11,7 @@ import numpy as np
 from bot.options import Options
 from bot.problems import Cause, Choice, Problem, preferring, problem
 from bot.reading import cells, orders
-from bot.reading.categories import Categories
+from bot.reading.categories import CategoryList
 from bot.reading.dataset import Note, Remark, note
 from bot.reading.grid import Cells
 from kappa.arrays import Ints, picked
@@ -30,7 +30,7 @@ _NEXT_MAGNITUDE = 10
 class Spellings:
     """Every category of every variable. Options point at them by their place in `names`."""
 
-    categories: Categories
+    categories: CategoryList
     places: list[Ints]  # for each variable, of each of its texts; -1 for a blank
     notes: list[Note]
     doubts: list[Problem]
@@ -77,7 +77,7 @@ def spellings_of(variables: Sequence[Cells], options: Options) -> Spellings:
     for labels, each, end in zip(variables, written, ends, strict=True):
         places.append(np.full(len(labels.texts), -1, np.int32))
         places[-1][each.order] = codes[end - len(each.order) : end]
-    return Spellings(Categories.of(forms, names), places, notes, doubts)
+    return Spellings(CategoryList.of(forms, names), places, notes, doubts)
 
 
 def _numbered(forms: Sequence[str]) -> tuple[list[str], Ints]:

@@ -18,6 +18,8 @@ def with_columns(spec: Spec, frame: Frame, options: Options) -> Spec:
             [at] = cells.positions([name], frame.names)
             spec = replace(spec, **{field: at})  # type: ignore[arg-type]
             spec = spec.with_roles({at: Role()} if spec.roles[at].use is Use.RATING else {})
+    if not any(role.reason is Reason.REJECTED for role in spec.roles) and not options.reading:
+        options.refuse("rejected")
     if options.rejected == "keep":
         spec = spec.with_roles(
             {

@@ -31,7 +31,7 @@ async def _no_files() -> Sequence[Upload]:
     return ()
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Work(Generic[Result]):
     task: Task[Result]
     job: Any
@@ -70,6 +70,7 @@ class Workers:
         self._size, self._seconds, self._most_bytes = size, seconds, megabytes << 20
         self._idle: list[Worker] = []
         self._busy: set[Worker] = set()
+        self._wanted: set[Work[Any]] = set()  # begun, and not stopped by /forget
         self._waiting: list[float] = []
         self._freed = asyncio.Condition()
         self._slow_places = asyncio.Semaphore(max(1, size - 1))
@@ -82,7 +83,10 @@ class Workers:
 
     async def run(self, work: Work[Result]) -> Result:
         """Run it after the user's earlier jobs. Its files are fetched only when its turn comes."""
-        async with self._users.setdefault(work.user_id, asyncio.Lock()), AsyncExitStack() as held:
+        async with AsyncExitStack() as held:
+            self._wanted.add(work)
+            held.callback(self._wanted.discard, work)
+            await held.enter_async_context(self._users.setdefault(work.user_id, asyncio.Lock()))
             lane, has_failed = _SlowLane(self._slow_places, held), False
             if work.size > _LARGE_BYTES:
                 await lane.enter()
@@ -91,6 +95,8 @@ class Workers:
                 try:
                     size = 0 if lane.is_entered else work.size
                     async with self._worker(size, work.user_id, has_failed) as own:
+                        if work not in self._wanted:
+                            raise problem(Cause.EXPIRED)
                         return await self._watched(own, work, uploads, lane)
                 except _TurnedOutSlow:
                     await lane.enter()
@@ -100,12 +106,15 @@ class Workers:
                     has_failed = True
 
     def expire(self) -> None:
-        """Replace the idle workers that have held users' data for long enough."""
-        self._retire(lambda worker: time.monotonic() - worker.used_since > KEPT_SECONDS)
+        """Replace the workers that have held users' data for long enough, busy ones afterwards."""
+        for worker in (*self._idle, *self._busy):
+            worker.is_due_to_retire |= time.monotonic() - worker.used_since > KEPT_SECONDS
+        self._retire(lambda worker: worker.is_due_to_retire)
         self.start()
 
     def forget(self, user_id: int | None) -> None:
         """Stop this user's jobs and erase what is left of their files. None is an unknown user."""
+        self._wanted -= {work for work in self._wanted if user_id in work.owners}
         for worker in self._busy:
             worker.is_due_to_retire = True
             if user_id in worker.owners:

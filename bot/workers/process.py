@@ -1,8 +1,10 @@
 """One worker: a process that runs tasks, and the thread that talks to it."""
 
 import asyncio
+import errno
 import gc
 import os
+import pickle
 import signal
 import sys
 import time
@@ -21,6 +23,7 @@ from bot.workers.folders import Upload, saved
 
 Result = TypeVar("Result")
 Task = Callable[[Any, list[LocalFile]], Result]
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EROFS, errno.EFBIG)
 
 
 class WorkerLost(Exception):
@@ -32,6 +35,7 @@ class Worker:
         self.owners: Collection[int] = ()  # of the data of its latest job
         self.used_since = float("inf")
         self.is_due_to_retire = False
+        self._is_stopped = False
         self._thread = ThreadPoolExecutor(1)
         self._pipe, theirs = context.Pipe()
         self._process = context.Process(target=_serve, args=(theirs,), daemon=True)
@@ -64,7 +68,8 @@ class Worker:
 
     def stop(self, cause: BaseException | None = None) -> None:
         """A running job ends with `cause`."""
-        self._cause, self.is_due_to_retire = cause or self._cause, True
+        self._cause = cause or self._cause
+        self.is_due_to_retire = self._is_stopped = True
         if self._probe:
             with suppress(psutil.Error):
                 self._probe.kill()
@@ -87,7 +92,7 @@ class Worker:
         # The folder is ours, not the worker's, so it goes even if the worker is killed.
         with saved(uploads, self.owners) as files:
             try:
-                if self.is_due_to_retire and not self._process.is_alive():
+                if self._is_stopped:  # perhaps before its process had started
                     raise EOFError
                 self._pipe.send((task, job, files))
                 result, error = self._pipe.recv()
@@ -111,15 +116,20 @@ def _serve(pipe: Connection) -> None:
         os.nice(5)  # Typed answers come first.
     with suppress(EOFError):
         while True:
-            pipe.send(_outcome(*pipe.recv()))
+            pipe.send_bytes(_outcome(*pipe.recv()))
 
 
-def _outcome(task: Task[Result], job: Any, files: list[LocalFile]) -> tuple[Any, Exception | None]:
+def _outcome(task: Task[Result], job: Any, files: list[LocalFile]) -> bytes:
+    """The result and the error, pickled here so that a result that cannot be is a bug too."""
     try:
-        return task(job, files), None
-    except Problem as refusal:
-        return None, refusal
-    except OSError:
-        return None, problem(Cause.STORE_DOWN)
+        return pickle.dumps((task(job, files), None))
     except Exception as error:
-        return None, WorkerLost() if isinstance(error, MemoryError) else Bug(trace(error))
+        return pickle.dumps((None, _reported(error)))
+
+
+def _reported(error: Exception) -> Exception:
+    if isinstance(error, Problem):
+        return error
+    if isinstance(error, OSError) and error.errno in _NO_ROOM:
+        return problem(Cause.STORE_DOWN)
+    return WorkerLost() if isinstance(error, MemoryError) else Bug(trace(error))

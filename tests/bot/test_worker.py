@@ -102,3 +102,42 @@ async def test_forgetting_stops_a_job_on_ones_data_and_erases_left_files(workers
 )
 def test_only_small_tables_are_worked_on_the_event_loop(job, is_light):
     assert (pipeline.answer_if_light(job) is not None) == is_light
+
+
+async def test_forget_stops_a_job_that_is_still_downloading(workers):
+    arrived = asyncio.Event()
+
+    async def fetch():
+        await arrived.wait()
+        return [("a.csv", b"secret")]
+
+    job = asyncio.create_task(workers.run(Work(run_named, "read", 1, [7], fetch=fetch)))
+    await asyncio.sleep(0.01)
+    workers.forget(7)
+    arrived.set()
+    with pytest.raises(Problem) as refusal:
+        await job
+    assert refusal.value.cause is Cause.EXPIRED
+
+
+async def test_forget_stops_a_job_whose_worker_is_still_starting(workers):
+    workers.forget(None)  # No worker is ready.
+    job = asyncio.create_task(workers.run(work("read", user_id=7)))
+    await asyncio.sleep(0)
+    workers.forget(7)
+    with pytest.raises(Problem):
+        await job
+
+
+async def test_a_worker_that_is_overdue_while_busy_goes_after_its_job(workers, monkeypatch):
+    job = asyncio.create_task(workers.run(work("dawdle")))
+    await asyncio.sleep(0.05)
+    monkeypatch.setattr("bot.workers.KEPT_SECONDS", 0)
+    workers.expire()
+    assert await job != await workers.run(work("dawdle"))
+
+
+@pytest.mark.parametrize(("task", "error"), [("lose", "FileNotFoundError"), ("hold", "TypeError")])
+async def test_a_missing_file_or_an_unsendable_result_is_a_bug(workers, task, error):
+    with pytest.raises(Bug, match=error):
+        await workers.run(work(task))

@@ -17,7 +17,7 @@ TOKEN = "123456:TEST-token_for-the-fake-server-only"
 ME = {"id": 123456, "is_bot": True, "first_name": "Kappa", "username": "kappa_test_bot"}
 SPECIFICATION = Path(__file__).parents[3] / "shared" / "telegram" / "bot-api.json"
 JSON_FIELDS = {
-    "reply_markup", "reply_parameters", "link_preview_options", "commands", "results", "button",
+    "reply_markup", "reply_parameters", "link_preview_options", "commands", "scope", "results", "button",
     "options", "correct_option_ids", "allowed_updates", "chat_id", "message_id", "user_id",
     "message_thread_id", "offset", "timeout", "cache_time", "is_personal", "is_anonymous",
     "show_alert", "hide_results_until_closes", "open_period", "result", "media",

@@ -21,6 +21,13 @@ def run_named(name, files):
         time.sleep(0.1)
     while name == "spin":
         pass
+    if name == "dawdle":
+        time.sleep(0.2)
+        return os.getpid()
+    if name == "lose":
+        files[0].path.with_name("absent").read_bytes()
+    if name == "hold":
+        return (byte for byte in content)
     if name == "hang":
         time.sleep(60)
     return {}[content] if name == "fail" else content

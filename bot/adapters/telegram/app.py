@@ -8,8 +8,10 @@ import time
 import warnings
 from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack, suppress
+from functools import partial
 
 from aiohttp import web
+from telegram import BotCommandScopeAllGroupChats
 from telegram.error import BadRequest, InvalidToken, RetryAfter, TelegramError
 from telegram.warnings import PTBUserWarning
 
@@ -35,6 +37,7 @@ from bot.workers.folders import erase_abandoned_folders
 
 log = logging.getLogger(__name__)
 _DEAF_SECONDS = 150
+_MENUS = (guides.PRIVATE_MENU, None), (guides.GROUP_MENU, BotCommandScopeAllGroupChats())
 
 
 class App:
@@ -143,8 +146,9 @@ class App:
 
         async def publish(slot: str, language: str) -> None:
             t, bot = voice(language), self.bot
-            commands = [(name, t(about)) for name, about in guides.MENU.items()]
-            await self._insist(lambda: bot.set_my_commands(commands, language_code=slot or None))
+            for names, scope in _MENUS:
+                commands = [(name, t(guides.COMMANDS[name])) for name in names]
+                await self._insist(partial(bot.set_my_commands, commands, scope, slot or None))
             await self._insist(lambda: bot.set_my_description(t(guides.DESCRIPTION), slot or None))
             await self._insist(
                 lambda: bot.set_my_short_description(t(guides.SHORT_DESCRIPTION), slot or None)

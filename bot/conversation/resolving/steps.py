@@ -44,7 +44,7 @@ async def _choose_way(walk: Walk, given: list[int]) -> None:
 
 async def _pick(walk: Walk, given: list[int]) -> None:
     place, label = given
-    walk.disputes.items[place].categories[label]
+    walk.require(place, label)
     is_news = place not in walk.decided
     await walk.decide({place: Decision(label, Way.THIRD if walk.is_blind else Way.PERSON)})
     if is_news or walk.place is not None:  # A double tap on the last item sends one dataset.
@@ -52,7 +52,7 @@ async def _pick(walk: Walk, given: list[int]) -> None:
 
 
 async def _skip(walk: Walk, given: list[int]) -> None:
-    walk.disputes.items[given[0]]
+    walk.require(given[0])
     await walk.decide({given[0]: Decision(None, Way.UNRESOLVED)})
     await show(walk)
 

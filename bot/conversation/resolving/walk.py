@@ -35,6 +35,12 @@ class Walk:
     def skipped(self) -> list[int]:
         return [at for at, each in self.decided.items() if each.label is None]
 
+    def require(self, place: int, label: int = 0) -> None:
+        """Refuse a button that names no such item or label."""
+        items = self.disputes.items
+        if place >= len(items) or label >= len(items[place].categories):
+            raise problem(Cause.EXPIRED)
+
     def button(self, label: str, step: str, *numbers: int) -> Button:
         return Button(label, action(STEP, self.record.id, step, ",".join(map(str, numbers))))
 

@@ -26,7 +26,7 @@ def _card(scene: Scene) -> list[Reply]:
         *offers.settling(findings, t, keyboard),
         *scene.menu("card"),
         offers.next_steps(findings, scene.round_id, t, keyboard),
-        *offers.further(findings, scene.draft, t, keyboard),
+        *offers.further(findings, None if scene.is_discreet else scene.draft, t, keyboard),
     ]
     if isinstance(reading.data, Study) or scene.draft:
         buttons.append([keyboard.view(t("Change the reading"), "fix")])

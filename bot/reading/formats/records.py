@@ -18,10 +18,9 @@ _LONGEST_CODE = 20  # characters
 
 
 def looks_like_json(text: str) -> bool:
-    is_list = _BARE_LIST.match(text[:_JUDGED_CHARACTERS]) and text[
-        -_JUDGED_CHARACTERS:
-    ].rstrip().endswith("]")
-    return bool(is_list or _OPENING.match(text[:_JUDGED_CHARACTERS]))
+    opening, ending = text[:_JUDGED_CHARACTERS], text[-_JUDGED_CHARACTERS:]
+    is_list = _BARE_LIST.match(opening) and ending.rstrip().endswith("]")
+    return bool(is_list or _OPENING.match(opening))
 
 
 def records(name: str, text: str) -> Grid:

@@ -22,6 +22,7 @@ _FEWEST_USUAL_ROWS = 5  # to say what is usual
 _HIGHEST_USUAL_SCORE = 5
 _SUMMED_COLUMNS = 20
 _FEWEST_SUMMED = 4  # Fewer numbers add up to the next by chance.
+_MISFITS_BY_CHANCE = 3  # rare labels in one row
 
 
 def first_data_rows(
@@ -99,7 +100,9 @@ def _continues_header(row: Row, fit: RowFit, above: Row, expected: Expectations)
     """Whether a row under a header is part of it, and not an item with rare labels."""
     if fit.breaks_pattern and _distinct(above) < len(row) - 1:
         return True
-    is_odd = (fit.breaks_pattern and not fit.fits) or fit.misfits > max(NARROW, 2 * fit.fits)
+    is_odd = (fit.breaks_pattern and not fit.fits) or fit.misfits > max(
+        _MISFITS_BY_CHANCE, 2 * fit.fits
+    )
     return is_odd and not expected.is_rare_rating(row)
 
 

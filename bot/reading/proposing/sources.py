@@ -170,10 +170,8 @@ def _bodies(grid: Grid, numbers: Sequence[int], header: str | None) -> list[tupl
 
 
 def _source(sample: _Sample, sheet: int, start: int, end: int) -> Source:
-    numbers, used = (
-        sample.numbers,
-        np.flatnonzero(sample.has_text[:, start:end].any(axis=1)).tolist(),
-    )
+    numbers = sample.numbers
+    used = np.flatnonzero(sample.has_text[:, start:end].any(axis=1)).tolist()
     above = sample.rows(min(start, 1 if sample.grid.about.header_rows else margins.TOP_ROWS))
     header, is_shifted = _header(above, used)
     names = header_names([above[at] for at in header], is_shifted)

@@ -7,7 +7,6 @@ from itertools import groupby
 
 from bot.options import combined
 from bot.reading import cells
-from bot.reading.contingency import FOURFOLD
 from bot.reading.prose.tokens import (
     CHAT,
     LONGEST_MESSAGE,
@@ -53,6 +52,8 @@ _SECTIONS = {
 }
 _LONGEST_WISH, _LONGEST_NAME = 200, 80  # characters
 
+_MOST_NUMBERS = 3  # More may be a table.
+
 
 @dataclass(frozen=True)
 class Names:
@@ -91,7 +92,7 @@ def could_be_a_wish(words: str) -> bool:
     tokens = tokens_of(tidied(words)) if len(words) < _LONGEST_WISH and "\n" not in words else []
     letters = "".join(map(_letter, tokens))
     is_asked = any(token.is_("question") and not token.is_("as") for token in tokens[:1])
-    return bool(letters.strip("?n#r")) and letters.count("n") < FOURFOLD and not is_asked
+    return bool(letters.strip("?n#r")) and letters.count("n") <= _MOST_NUMBERS and not is_asked
 
 
 def _lexicon(names: Names) -> Lexicon:

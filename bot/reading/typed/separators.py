@@ -3,9 +3,9 @@
 import csv
 from collections import Counter
 
-# In order of preference: the later ones also occur inside cells.
 from bot.limits import MAX_UNPACKED_BYTES
 
+# In order of preference: the later ones also occur inside cells.
 SEPARATORS = "\t;|, "
 _LINES = 200
 _MOST_FOR_SPACES = 0.5  # They also stand inside labels.

@@ -2,8 +2,10 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -61,3 +63,27 @@ def test_without_a_token_the_chat_opens_and_saves_files(command, tmp_path):
         "agreement-2.png",
         "agreement.png",
     ]
+
+
+def test_files_typed_again_start_afresh_unless_another_rater_was_asked_for(command, tmp_path):
+    for name, labels in (("ana", "yyynnnyn"), ("rui", "yynnnnyy")):
+        rows = "".join(f"i{n},{label}\n" for n, label in enumerate(labels))
+        (tmp_path / f"{name}.csv").write_text("id,label\n" + rows)
+    typed = "ana.csv rui.csv\nana.csv rui.csv\nana.csv\nana.csv\nrui.csv\n"
+    said = command("chat", typed=typed).stdout
+    assert (said.count("Cohen's κ = 0.5000"), said.count("only one rater")) == (3, 2)
+
+
+def test_a_single_question_points_a_dialogue_to_the_chat(command):
+    assert "kappa-bot chat" in command("ask", "/new").stdout
+
+
+def test_the_readme_shows_what_its_examples_give(command):
+    root = Path(__file__).parents[3]
+    shown = re.findall(r"```\n((?:Cohen|Fleiss)'s κ.*?)```", (root / "README.md").read_text(), re.S)
+    answers = [
+        command("ask", *words).stdout
+        for words in (["40 10 5 45"], ["--file", root / "docs/screening.csv"])
+    ]
+    for card, answer in zip(shown, answers, strict=True):
+        assert all(line in answer for line in card.splitlines() if line[:1] not in "…[")

@@ -1,6 +1,7 @@
 """Whole conversations with one user, through the fake Bot API."""
 
 import asyncio
+import textwrap
 from dataclasses import replace
 
 import pytest
@@ -8,7 +9,7 @@ import pytest
 from bot.pipeline import Job, answer
 from bot.reading import LocalFile
 from tests.support.asking import as_csv, plain_kappa, sheets_of, study
-from tests.support.people import Person
+from tests.support.people import AT, Person
 from tests.support.running import running, settled
 
 RATINGS = study(30, 2, ["Include", "Exclude", "Maybe"])
@@ -222,11 +223,19 @@ async def test_inline_mode_answers_in_the_askers_language_and_stores_nothing(tel
 
 async def test_menus_are_published_in_every_slot(telegram, app):
     await telegram.until(lambda: len(telegram.called("setMyShortDescription")) == 8)
-    menus = {
-        call.get("language_code"): call["commands"] for call in telegram.called("setMyCommands")
-    }
-    assert set(menus) == {None, "en", "es", "fr", "it", "pt", "de", "ru"}
-    assert len({menu[1]["description"] for menu in menus.values()}) == 7
+    for scope, first in ((None, "new"), ({"type": "all_group_chats"}, "kappa")):
+        calls = [call for call in telegram.called("setMyCommands") if call.get("scope") == scope]
+        menus = {call.get("language_code"): call["commands"] for call in calls}
+        assert set(menus) == {None, "en", "es", "fr", "it", "pt", "de", "ru"}
+        assert len({menu[0]["description"] for menu in menus.values()}) == 7
+        assert all(menu[0]["command"] == first and len(menu) <= 8 for menu in menus.values())
+
+
+@pytest.mark.parametrize("language", ["en", "es", "fr", "it", "pt-br", "pt", "de", "ru"])
+@pytest.mark.parametrize("group", [None, -5])
+async def test_help_fits_a_phone_screen(telegram, app, language, group):
+    said = await Person(telegram, 1, language, group).say(f"/help{AT}")
+    assert sum(len(textwrap.wrap(line, 40)) or 1 for line in said.text.splitlines()) <= 30
 
 
 async def test_a_files_contents_are_never_stored_and_forget_erases_the_rest(ana, app, stored):

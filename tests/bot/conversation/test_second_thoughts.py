@@ -269,3 +269,21 @@ async def test_an_anonymous_organisers_spreadsheet_goes_to_admins_only(lab, app,
         person.press(card, "Disagreements")
         await settled(app)
     assert [files_in(admin.id), files_in(member.id), files_in(admin.group)] == [before + 1, 0, 0]
+
+
+def test_a_category_called_total_can_be_kept():
+    typed = "totals=no\nnone partial total\nnone 20 3 1\npartial 4 15 2\ntotal 0 3 12"
+    assert result(typed)["stats"]["kappa"] == pytest.approx(
+        (47 / 60 - 1242 / 3600) / (1 - 1242 / 3600)
+    )
+
+
+def test_rejected_work_is_no_option_for_a_plain_file():
+    assert "does not apply" in ask("rejected=drop", table(study(9, 2, LABELS))).replies[0].plain()
+
+
+async def test_a_discreet_rounds_card_offers_no_grouping_that_it_would_refuse(lab, app):
+    preview = await lab[0].say(f"/round{AT} pairs=yes {', '.join(LABELS)}\nAnswer 0\nAnswer 1")
+    crowd = [*lab, *(Person(lab[0].telegram, n, group=-100) for n in range(5, 11))]
+    card = await rated(await lab[0].tap(preview, "Start"), crowd, study(2, 10, LABELS), app)
+    assert "Details" in card.buttons and not any(label.startswith("By ") for label in card.buttons)

@@ -1,6 +1,7 @@
 """Raters who look like bookkeeping stay raters, and bookkeeping stays out."""
 
 import random
+from itertools import permutations
 
 import pytest
 
@@ -220,3 +221,36 @@ def test_a_file_per_rater_of_whom_the_first_rated_few():
     few = as_csv([["id", "eläin"], *([f"S{n}", a * (n < 12)] for n, (a, _) in enumerate(rows))])
     full = as_csv([["id", "eläin"], *([f"S{n}", b] for n, (_, b) in enumerate(rows))])
     assert result("", few, full)["kappa"] == pytest.approx(plain_kappa(rows[:12]))
+
+
+GENOTYPES = [row.split() for row in "AA AA,AA aa,Aa Aa,aa aa,Aa aa,aa AA,Aa Aa,AA AA".split(",")]
+
+
+def kappa_after(options, rows):
+    return result(options, as_csv([["Rater 1", "Rater 2"], *rows]))["stats"]["kappa"]
+
+
+@pytest.mark.parametrize(("source", "goal"), list(permutations(["AA", "Aa", "aa"], 2)))
+def test_where_case_matters_a_merge_takes_the_labels_as_typed(source, goal):
+    merged = [[goal if label == source else label for label in row] for row in GENOTYPES]
+    found = kappa_after(f"case=keep merge={source}>{goal}", GENOTYPES)
+    assert found == pytest.approx(plain_kappa(merged))
+
+
+@pytest.mark.parametrize("label", ["AA", "Aa", "aa"])
+def test_where_case_matters_only_the_label_as_typed_is_missing(label):
+    kept = [row for row in GENOTYPES if label not in row]
+    assert kappa_after(f"case=keep missing={label}", GENOTYPES) == pytest.approx(plain_kappa(kept))
+
+
+def test_where_case_matters_a_label_can_be_renamed_to_itself():
+    found = kappa_after("case=keep merge=AA>AA order=AA,Aa,aa coefficient=kappa", GENOTYPES)
+    assert found == pytest.approx(plain_kappa(GENOTYPES))
+
+
+def test_a_merge_finds_a_label_written_with_a_thousands_mark():
+    rows = [
+        [{"AA": "900", "Aa": "980", "aa": "1,050"}[label] for label in row] for row in GENOTYPES
+    ]
+    merged = [[label.replace("980", "1,050") for label in row] for row in rows]
+    assert kappa_after("merge=980>1050", rows) == pytest.approx(plain_kappa(merged))
