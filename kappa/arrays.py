@@ -11,6 +11,7 @@ Ints = NDArray[np.integer]
 Flags = NDArray[np.bool_]
 Value = TypeVar("Value")
 _WIDEST_TALLIED = 8  # Up to so many possible codes for each entry, counting beats sorting.
+_GLANCE = 2000  # So many entries nearly always show every category.
 
 
 def compacted(codes: Ints, size: int) -> tuple[Ints, Ints]:
@@ -56,6 +57,8 @@ def picked(values: Sequence[Value], places: Ints) -> list[Value]:
 
 def used_in(codes: Ints) -> Ints:
     """The codes from 0 up that occur, in order."""
-    is_used = np.zeros(int(codes.max(initial=0)) + 2, bool)  # The last place is for -1.
-    is_used[codes.ravel("K")] = True
-    return np.flatnonzero(is_used[:-1])
+    step = len(codes) // _GLANCE + 1
+    uses = np.bincount(codes[::step] + 1)[1:]
+    if step > 1 and not (len(uses) == codes.max() + 1 and uses.all()):
+        uses = np.bincount(codes + 1)[1:]
+    return uses.nonzero()[0]

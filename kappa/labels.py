@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from kappa.arrays import Ints
+from kappa.arrays import Ints, used_in
 from kappa.errors import DataError
 
 MISSING = -1
@@ -101,8 +101,7 @@ def _factorize(column: Any) -> tuple[Ints, list[Any]]:
 
 def _is_coded_by_pandas(column: Any) -> bool:
     """Whether it is a Series of strings or categories, which pandas codes many times quicker."""
-    kind = getattr(getattr(column, "dtype", None), "name", "")
-    return kind in ("str", "string", "category") and hasattr(column, "factorize")
+    return hasattr(column, "factorize") and column.dtype.name in ("str", "string", "category")
 
 
 def _factorize_numbers(array: NDArray[Any]) -> tuple[Ints, list[Any]]:
@@ -114,17 +113,12 @@ def _factorize_numbers(array: NDArray[Any]) -> tuple[Ints, list[Any]]:
         codes = filled.astype(np.intp, copy=False)
         if not is_float or (codes == filled).all():
             codes = codes - int(low) if low else codes
-            return codes, [low + i if n else None for i, n in enumerate(_uses(codes, high - low))]
+            labels: list[Any] = [None] * (int(high - low) + 1)
+            for code in used_in(codes).tolist():
+                labels[code] = low + code
+            return codes, labels
     values, inverse = np.unique(array, return_inverse=True)
     return inverse, [None if _is_missing(value) else value for value in values.tolist()]
-
-
-def _uses(codes: Ints, highest: float) -> list[int]:
-    """Above 0 for each code that occurs. The first rows nearly always hold them all."""
-    uses: list[int] = np.bincount(codes[:_OPENING] + 1, minlength=int(highest) + 2)[1:].tolist()
-    if len(codes) > _OPENING and not all(uses):
-        uses = np.bincount(codes + 1)[1:].tolist()
-    return uses
 
 
 def _factorize_words(array: NDArray[np.str_]) -> tuple[Ints, list[Any]]:

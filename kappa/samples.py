@@ -6,7 +6,7 @@ from typing import Any, cast
 
 import numpy as np
 
-from kappa.arrays import Flags, Ints, compacted, split_by
+from kappa.arrays import Flags, Ints, compacted, split_by, used_in
 from kappa.data import Counts, Ratings, Shares, Table
 from kappa.labels import MISSING
 from kappa.study import RatingScale, Standing, Study, Variable
@@ -123,10 +123,12 @@ def _of_variable(study: Study, variable: Variable) -> Iterator[Sample | None]:
 def _paired_labels(study: Study, variable: Variable, rows: Ints | slice) -> Flags:
     """Which categories count. For two raters, not one seen only beside a gap."""
     item, label = variable.item[rows], variable.label[rows]
-    is_paired = np.bincount(item, minlength=study.items) != 1
-    if len(study.raters) == 2 and not is_paired.all():
-        label = label[is_paired[item]]
-    return np.bincount(label, minlength=len(variable.scale.categories)) > 0
+    is_complete = variable.occasion is None and len(item) == 2 * study.items
+    if len(study.raters) == 2 and not is_complete:
+        label = label[(np.bincount(item) != 1)[item]]
+    is_used = np.zeros(len(variable.scale.categories), bool)
+    is_used[used_in(label)] = True
+    return is_used
 
 
 @dataclass(frozen=True)

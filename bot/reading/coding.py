@@ -90,7 +90,7 @@ class _Coder:
         if self.melt.may_repeat:
             kept = self._without_repeats(entries, label)
             entries, label = entries.take(kept), label[kept]
-        is_counted = self.counts_as_rater[entries.rater]
+        is_counted = self.counts_as_rater.take(entries.rater)
         ratings = np.bincount(entries.item if is_counted.all() else entries.item[is_counted])
         self.rated_by.update(used_in(entries.rater).tolist())
         if ratings.max(initial=0) < 2:
@@ -106,7 +106,7 @@ class _Coder:
         self._count(entries.rater[~is_counted], ratings)
         places, rows = self.melt.places, entries.row
         return Variable(
-            name, scale, entries.item, entries.rater, places_on_scale[label],
+            name, scale, entries.item, entries.rater, places_on_scale.take(label),
             entries.occasion if len(self.melt.occasions) > 1 else None,
             places.group.codes[rows] if places.group else None,
             None if places.cluster is None else places.cluster[rows],
@@ -184,7 +184,7 @@ class _Coder:
             if self.marks.get(at, Verdict.MISSING) is Verdict.MISSING:
                 self.marks[at] = verdict
         target = self.merges.without([at for at, v in verdicts.items() if v in _DROPPED])
-        label = target[written]
+        label = target.take(written)
         if question := missing.tick_question(label, entries.item, options):
             self.questions.setdefault(question.cause, question)
         is_rated = label >= 0

@@ -53,8 +53,11 @@ class Cells:
         if len(parts) == 1:
             return parts[0]
         lookup, texts = factorize([text for part in parts for text in part.texts])
+        lookup = lookup.astype(np.int32)
         starts = np.cumsum([0, *(len(part.texts) for part in parts)])
-        codes = [lookup[start:][part.codes] for start, part in zip(starts, parts, strict=False)]
+        codes = [
+            lookup[start:].take(part.codes) for start, part in zip(starts, parts, strict=False)
+        ]
         return cls(np.concatenate(codes, axis=-1), texts)
 
 

@@ -9,7 +9,7 @@ from bot.options import Options
 from bot.problems import Cause, Choice, problem
 from bot.reading import cells, orders
 from bot.reading.merges import Merges
-from kappa.arrays import Ints
+from kappa.arrays import Ints, used_in
 
 _MOST_CHECKED_RATERS = 20
 _MOST_MATCHED = 3
@@ -22,7 +22,7 @@ def require_common_category(
     if options.names or len(raters) > _MOST_CHECKED_RATERS or not all(raters):
         return
     is_used = np.zeros((len(raters), len(merges.names)), bool)
-    is_used[rater, label] = True
+    is_used.flat[used_in(rater.astype(np.intp) * len(merges.names) + label)] = True
     # That all of them wrote "?" says nothing of their other labels.
     is_used[
         :, [at for name in options.keep if (at := cells.position(name, merges.names)) is not None]

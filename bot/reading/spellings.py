@@ -40,7 +40,7 @@ class Spellings:
         return self.categories.names
 
     def codes(self, variable: int, labels: Cells) -> Ints:
-        return self.places[variable][labels.codes]
+        return self.places[variable].take(labels.codes)
 
 
 @dataclass(frozen=True, eq=False)

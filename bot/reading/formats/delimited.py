@@ -87,14 +87,14 @@ def _columns(text: str, separator: str) -> list[Any]:
     """Each column as Arrow text. Rows of an unusual width are padded, and keep their place."""
     opening = _rows(text[:_OPENING].splitlines(keepends=True), separator)
     [(width, _)] = Counter(len(row) for row in opening if row).most_common(1) or [(1, 0)]
-    require_size(text.count("\n\n" if '"' in text else "\n"), width)  # A quoted cell spans lines.
+    content = text.encode() if text.endswith("\n") else f"{text}\n".encode()
+    require_size(_fewest_rows(content), width)
     names, ragged = [str(at) for at in range(width)], dict[int, list[str]]()
 
     def set_aside(row: Any) -> str:
         ragged[row.number - 1] = next(_rows([row.text], separator))
         return "skip"
 
-    content = text.encode() if text.endswith("\n") else f"{text}\n".encode()
     try:
         table = arrow.read_csv(
             pa.py_buffer(content),
@@ -111,6 +111,12 @@ def _columns(text: str, separator: str) -> list[Any]:
         raise problem(Cause.DAMAGED_FILE) from error
     require_size(table.num_rows + len(ragged), max([width, *map(len, ragged.values())]))
     return _with_ragged_rows(table, ragged) if ragged else list(table.columns)
+
+
+def _fewest_rows(content: bytes) -> int:
+    if b'"' in content:  # A quoted cell may span lines.
+        return content.count(b"\n\n")
+    return int(np.count_nonzero(np.frombuffer(content, np.uint8) == ord("\n")))
 
 
 def _with_ragged_rows(table: Any, ragged: dict[int, list[str]]) -> list[Any]:
