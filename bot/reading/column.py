@@ -122,7 +122,7 @@ class Column:
     @cached_property
     def has_fractions(self) -> bool:
         """Whether it holds decimals, and so cannot name items or raters."""
-        return self.is_numeric and bool((self.numbers % 1 > 0).any())
+        return self.is_numeric and bool((self.numbers > np.floor(self.numbers)).any())
 
     @property
     def is_unique(self) -> bool:

@@ -67,7 +67,12 @@ def header_grids(columns: Sequence[Column]) -> list[HeaderGrid]:
     worded = {column: tuple(headers.words(column.name)) for column in columns if column.is_named}
     found: dict[frozenset[frozenset[Column]], HeaderGrid] = {}
     families = cache(_families)  # Many cuts give the same groups.
-    for cut in _cuts():
+    lengths = sorted({len(words) for words in worded.values()})
+    # Cuts that take the same words of every header give the same grid.
+    distinct = {
+        tuple(cut.split(tuple(map(str, range(n)))) for n in lengths): cut for cut in _cuts()
+    }
+    for cut in distinct.values():
         grid = _with_drifted(_grid(worded, cut, families), worded)
         shape = frozenset(frozenset(group.values()) for group in grid.groups.values())
         if len(grid.groups) > 1 and (
@@ -105,11 +110,10 @@ def _grid(
             groups.get(rest, {}).pop(part, None)
             groups[words] = {(): column, **groups[words]}
     groups = {rest: group for rest, group in groups.items() if len(group) > 1}
-    fitting, present = Counter[Words](), Counter[Words]()
-    for group in groups.values():
-        present.update(group.keys())
-        shared = set(chain(*families(*group.values())))
-        fitting.update(part for part, column in group.items() if column in shared)
+    shared = {c for group in groups.values() for c in chain(*families(*group.values()))}
+    members = [member for group in groups.values() for member in group.items()]
+    present = Counter(part for part, _ in members)
+    fitting = Counter(part for part, column in members if column in shared)
     parts = {
         p for p, count in fitting.items() if 2 * count > present[p] and count >= min(2, len(groups))
     }
