@@ -117,11 +117,7 @@ class _Coder:
         rated = [at for at in self.rated_by if self.standings[at] is not Standing.CONSENSUS]
         if len(rated) > 1:
             return problem(Cause.NO_COMMON_ITEMS, names=[names[at] for at in sorted(rated)])
-        silent = [
-            n
-            for at, n in enumerate(names)
-            if n and at not in (*self.rated_by, *self.spec.raters_off)
-        ]
+        silent = self._silent_raters()
         return problem(Cause.EMPTY_RATER, name=silent[0]) if silent else problem(Cause.ONE_RATER)
 
     def require_declared_use(self, variables: Sequence[Variable]) -> None:
@@ -143,9 +139,8 @@ class _Coder:
             notes.append(note(Remark.MISSING_MARKS, names=dropped))
         if any(variable.scale.level == "sets" for variable in study.variables):
             notes.append(note(Remark.SETS))
-        for at, name in enumerate(study.raters):
-            if name and at not in (*self.rated_by, *self.spec.raters_off):
-                self.ledger.leave(Reason.NO_PAIRS, name, 0)
+        for name in self._silent_raters():
+            self.ledger.leave(Reason.NO_PAIRS, name, 0)
         return notes + (levels.gaps(study.variables[0].scale) if len(study.variables) == 1 else [])
 
     def doubts(self) -> list[Problem]:
@@ -168,6 +163,11 @@ class _Coder:
             )
             found.append(problem(Cause.WHICH_LEVEL, *choices, names=names))
         return found
+
+    def _silent_raters(self) -> list[str]:
+        """The names of those who rated nothing, and were not switched off."""
+        known = {*self.rated_by, *self.spec.raters_off}
+        return [name for at, name in enumerate(self.melt.raters) if name and at not in known]
 
     def _without_raters_off(self, entries: Entries) -> Entries:
         if not self.spec.raters_off:

@@ -29,6 +29,8 @@ _EARLY_VARIANTS = 3  # of the best reading, offered before any other layout
 # These only break ties between tables, so they are far below any evidence.
 _FOR_COMING_FIRST, _MOST_FOR_SIZE, _PER_ITEM = 0.1, 0.01, 1e-9
 
+_SCORE_PLACES = 12
+
 
 @dataclass(frozen=True)
 class Ranking:
@@ -119,7 +121,9 @@ def _tables(grids: Sequence[Grid], sheets: Sequence[int], options: Options) -> I
 
 
 def _ranked(found: Sequence[Proposal], options: Options) -> list[Proposal]:
-    ranked = sorted(found, key=lambda proposal: -proposal.score)
+    # Equal evidence must tie, in whatever order its points were added.
+    rounded = (replace(each, score=round(each.score, _SCORE_PLACES)) for each in found)
+    ranked = sorted(rounded, key=lambda proposal: -proposal.score)
     return [proposal for proposal in ranked if proposal.score >= Points.CREDIBLE or options.layout]
 
 
