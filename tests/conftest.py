@@ -18,6 +18,9 @@ settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "seeded"))
 
 
 def pytest_addoption(parser):
+    parser.addoption(
+        "--rewrite-transcripts", action="store_true", help="save what the bot now says"
+    )
     parser.addoption("--seeds", type=int, default=5, help="data sets to try in each file layout")
 
 

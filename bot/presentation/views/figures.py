@@ -22,7 +22,8 @@ def _details(scene: Scene) -> list[Reply]:
         keyboard.view(t("Another coefficient"), "lead"),
         keyboard.view(t("Change the reading"), "fix"),
     ]
-    return [Reply(details(report, t), [changes if _has_ratings(scene) else [], keyboard.back(t)])]
+    buttons = [*scene.menu("details"), changes if _has_ratings(scene) else [], keyboard.back(t)]
+    return [Reply(details(report, t), buttons)]
 
 
 def _steps(scene: Scene) -> list[Reply]:

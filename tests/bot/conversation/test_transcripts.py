@@ -26,6 +26,9 @@ async def replay(person, script):
 
 
 @pytest.mark.parametrize("path", TRANSCRIPTS, ids=lambda path: path.stem)
-async def test_transcript(app, telegram, path):
+async def test_transcript(app, telegram, path, request):
     script = path.read_text(encoding="utf-8")
-    assert await replay(Person(telegram, 1, path.stem), script) == script
+    replayed = await replay(Person(telegram, 1, path.stem), script)
+    if request.config.getoption("--rewrite-transcripts"):
+        path.write_text(replayed, encoding="utf-8")
+    assert replayed == script
