@@ -82,11 +82,7 @@ def _answer(job: Job, files: Sequence[LocalFile], already_read: Attempt | None =
     name, attempt = job.address.name, Attempt()
     try:
         options = parse_options(job.options)
-        if options.view not in (None, *VIEWS):
-            listed = "|".join(name for name, view in VIEWS.items() if view.label)
-            raise problem(
-                Cause.BAD_OPTION, name="view", value=options.view, example=f"view={listed}"
-            )
+        _require_known(options.view)
         job = replace(job, preferences=job.preferences.amended(options.confidence, options.scale))
         own_files = files[job.against.file_count if job.against else 0 :]
         kept = recent.recall(job.file_ids, job.options, job.preferences)
@@ -117,6 +113,12 @@ def _answer(job: Job, files: Sequence[LocalFile], already_read: Attempt | None =
             attempt = replace(attempt, draft=None)
         return Outcome("question", [editor.edit(job.address, attempt, t, keyboard)], keyboard.steps)
     return _unsettled(attempt, attempt.problem, t, keyboard)
+
+
+def _require_known(view: str | None) -> None:
+    if view not in (None, *VIEWS):
+        listed = "|".join(name for name, each in VIEWS.items() if each.label)
+        raise problem(Cause.BAD_OPTION, name="view", value=view, example=f"view={listed}")
 
 
 def answer_if_light(job: Job) -> Outcome | None:

@@ -15,9 +15,10 @@ from bot.reading.melt import Entries, Melt
 from bot.reading.merges import Merges
 from bot.reading.mismatches import require_common_category
 from bot.reading.missing import Verdict
+from bot.reading.repeats import without_repeats
 from bot.reading.spec import Spec, Use
 from bot.reading.spellings import Spellings
-from kappa.arrays import Flags, Ints, crossed, used_in
+from kappa.arrays import Ints, crossed, used_in
 from kappa.study import NUMERIC_LEVELS, Level, RatingScale, Standing, Study, Variable
 
 _DROPPED = (Verdict.MISSING, Verdict.LIKELY_MISSING)
@@ -88,7 +89,9 @@ class _Coder:
         entries = self._without_raters_off(entries)
         entries, label, target = self._rated(entries, order, self.options.for_variable(at))
         if self.melt.may_repeat:
-            kept = self._without_repeats(entries, label)
+            kept, question = without_repeats(self.melt, entries, label, self.spec, self.ledger)
+            if question:
+                self.questions.setdefault(question.cause, question)
             entries, label = entries.take(kept), label[kept]
         is_counted = self.counts_as_rater.take(entries.rater)
         ratings = np.bincount(entries.item if is_counted.all() else entries.item[is_counted])
@@ -195,36 +198,6 @@ class _Coder:
         self.ledger.missing += int(np.count_nonzero(~is_rated))
         return entries.take(is_rated), label[is_rated], target
 
-    def _without_repeats(self, entries: Entries, label: Ints) -> Flags:
-        melt = self.melt
-        slots = (entries.item.astype(np.int64) * len(melt.raters) + entries.rater) * len(
-            melt.occasions
-        )
-        slots += entries.occasion
-        _, first, slot = np.unique(slots, return_index=True, return_inverse=True)
-        conflicts, rule = label != label[first][slot], self.spec.duplicates
-        if conflicts.any() and rule in (None, "separate"):
-            at = int(conflicts.argmax())
-            self.questions.setdefault(
-                Cause.CONFLICTING_DUPLICATES, _which_counts(melt, entries, int(first[slot[at]]), at)
-            )
-        if rule == "last":
-            first = len(slots) - 1 - np.unique(slots[::-1], return_index=True)[1]
-        elif rule == "drop":
-            first = np.delete(first, slot[conflicts])
-        is_kept = np.zeros(len(slots), bool)
-        is_kept[first] = True
-        # A reference in a long file stands again in each of its item's rows.
-        is_restated = (
-            ~is_kept
-            & np.isin(entries.rater, melt.header_raters)
-            & ~conflicts
-            & bool(melt.places.rater)
-        )
-        self.ledger.used += int(is_restated.sum())
-        self.ledger.skip(Reason.REPEATED, int((~is_kept & ~is_restated).sum()))
-        return is_kept
-
     def _scale(
         self, at: int, entries: Entries, label: Ints, target: Ints
     ) -> tuple[RatingScale, Ints]:
@@ -270,16 +243,3 @@ class _Coder:
 def _matches(item: Ints, label: Ints) -> float:
     repeats = len(item) - int(crossed(item, label).max()) - 1
     return repeats / max(1, len(item) - len(np.unique(item)))
-
-
-def _which_counts(melt: Melt, entries: Entries, first: int, second: int) -> Problem:
-    item = int(entries.item[second])
-    key_columns = max(1, len(melt.places.spec.having(Use.ITEM)))
-    described = [column[item] for _, column in melt.describe()[:key_columns]] or [str(item + 1)]
-    return problem(
-        Cause.CONFLICTING_DUPLICATES,
-        *(Choice({"duplicates": rule}) for rule in ("first", "last", "drop", "separate")),
-        rater=melt.raters[entries.rater[second]],
-        item=" · ".join(described),
-        names=[entries.labels[first], entries.labels[second]],
-    )

@@ -9,13 +9,14 @@ import kappa
 from bot.options import Options
 from bot.problems import Cause, problem
 from bot.reading import cells
+from bot.reading.accounting import account
 from bot.reading.categories import CategoryList
 from bot.reading.dataset import Reading, Remark, note
 from bot.reading.frame import Frame
 from bot.reading.grid import Cells
 from bot.reading.ledger import Ledger, Reason
 from bot.reading.levels import Labels, scale_of
-from bot.reading.melt import account, whole_numbers
+from bot.reading.melt import whole_numbers
 from bot.reading.merges import Merges
 from bot.reading.spec import Spec, Use
 from kappa.arrays import Ints, used_in
