@@ -7,7 +7,6 @@ with their frequency. Standard errors and intervals all come from here.
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Protocol
 
 import numpy as np
 
@@ -54,17 +53,6 @@ class Slots:
             np.vstack([np.pad(each.amount, pad) for each, pad in pads]),
             self.k,
         )
-
-
-class Resamplable(Protocol):
-    """What a standard error and a bootstrap need to know about a coefficient."""
-
-    @property
-    def frequency(self) -> Floats: ...
-
-    @property
-    def influence(self) -> Floats:
-        """The derivative of the coefficient towards each kind of item."""
 
 
 @dataclass(frozen=True, eq=False)
