@@ -48,9 +48,22 @@ def _groups(model: Model) -> Ints:
         return kinds
     frequency = model.frequency.round(9)
     rare = frequency <= np.partition(frequency, -_KEPT_APART)[-_KEPT_APART]
-    pull = model.influence - model.influence[rare].min()
-    pool = np.floor(pull / (pull[rare].max() + 1e-9) * (_POOLS - 0.123)).astype(np.intp)
-    return np.unique(np.where(rare, -1 - pool, kinds), return_inverse=True)[1]
+    kinds[rare] = -1 - _pools(model.influence[rare], frequency[rare])
+    return np.unique(kinds, return_inverse=True)[1]
+
+
+def _pools(pulls: Floats, frequency: Floats) -> Ints:
+    """Cut the pulls where that loses least of their variance: at equal steps of ∛density.
+
+    Pools of equal width would not do. The prior's few items pull so hard that all real items
+    would share a pool or two, and the interval would lose their spread.
+    """
+    steps, step = np.unique(_hashed(pulls - pulls.min()), return_inverse=True)
+    weights = np.bincount(step, frequency)
+    reach = np.cumsum(np.cbrt(np.diff(steps).astype(float) ** 2 * (weights[1:] + weights[:-1])))
+    # The odd fraction keeps evenly spaced pulls off the cuts, where rounding would decide.
+    pools = np.append(0, reach / reach[-1:] * (_POOLS - 0.123)).astype(np.intp)
+    return pools[step]
 
 
 def _canonical_order(features: Floats, links: Floats) -> Ints:

@@ -94,3 +94,11 @@ def test_ratio_alpha_matches_its_definition():
     assert kappa.krippendorff(values, "ratio").value == approx(
         1 - distance(*values.T).mean() / expected, abs=1e-11
     )
+
+
+@pytest.mark.parametrize("raters", [10, 30])
+def test_many_raters_who_only_guess_are_seldom_said_to_agree(raters):
+    """The prior's unanimous item pulls far harder than any real one, which pooling must survive."""
+    studies = (np.random.default_rng(raters).random((150, 100, raters)) < 0.1).astype(int)
+    lows = [kappa.fleiss(kappa.Ratings(study, (0, 1))).interval().low for study in studies]
+    assert np.mean(np.array(lows) > 0) < 0.09
