@@ -24,6 +24,9 @@ _LONGEST_NAME = 40
 _MOST_NAMES = 8
 _FOUR_DIGITS_UNGROUPED = ("es", "pt_PT")  # as CLDR has it, and Babel ignores
 _pattern = cache(parse_pattern)
+_FIVE_DIGITS = 10_000
+_MOST_PERCENT_PLACES = 10
+_LEAST_P = 0.001
 
 
 def N_(message: str) -> str:
@@ -67,7 +70,7 @@ class Voice:
             return self("undefined")
         if value == float("-inf"):
             return "-∞"
-        is_grouped = abs(value) >= 10_000 or self.language not in _FOUR_DIGITS_UNGROUPED
+        is_grouped = abs(value) >= _FIVE_DIGITS or self.language not in _FOUR_DIGITS_UNGROUPED
         pattern = _pattern(f"#,##0.{'0' * places}".rstrip("."))
         return str(pattern.apply(rounded(value, places), self.locale, group_separator=is_grouped))
 
@@ -87,7 +90,9 @@ class Voice:
         return shown.replace("0.", ".", 1) if shown.lstrip("-").startswith("0.") else shown
 
     def percent(self, share: float, places: int = 0) -> str:
-        while places < 10 and rounded(share, places + 2) == 1 != rounded(share, 12):
+        while places < _MOST_PERCENT_PLACES and rounded(share, places + 2) == 1 != rounded(
+            share, 12
+        ):
             places += 1  # Short of perfect must not read as 100%.
         pattern = self.locale.percent_formats[None].pattern
         pattern = pattern.replace("0", "0." + "0" * places) if places else pattern
@@ -95,8 +100,8 @@ class Voice:
 
     def p(self, value: float | None, apa: bool = False) -> str:
         shown = self.apa if apa else self.number
-        if value is not None and value < 0.001:
-            return f"p < {shown(0.001, 3)}"
+        if value is not None and value < _LEAST_P:
+            return f"p < {shown(_LEAST_P, 3)}"
         return f"p = {shown(value, 3)}"
 
     def names(self, names: Sequence[str]) -> str:

@@ -14,3 +14,4 @@ MAX_ROUND_SEATS = 200
 MAX_DISPUTES = 2000  # to walk through in the chat
 MAX_QUIZ_QUESTIONS = 20
 MAX_PLOTTED = 100  # results in one chart
+FEWEST_CELLS = 4  # of a table of counts

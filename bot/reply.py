@@ -13,6 +13,8 @@ MAX_CAPTION = 1000
 _UNPRINTABLE = re.compile(
     "[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069\ufffe\uffff]"
 )
+_LEAST_ROOM = 10  # for a block to be worth starting
+_KEPT_FREE = 3  # for the space before a block, and an ellipsis
 
 
 def printable(words: str) -> str:
@@ -99,16 +101,17 @@ class Reply:
         room = MAX_CAPTION if self.attachment or self.media else MAX_TEXT
         result: list[tuple[str, Block]] = []
         for block in self.blocks:
-            if not block.text or room < 10:
+            if not block.text or room < _LEAST_ROOM:
                 continue
             is_close = block.style is Style.EXAMPLE or (
                 result and result[-1][1].style is Style.TITLE
             )
             space = "" if not result else "\n" if is_close else "\n\n"
             units = printable(block.text).encode("utf-16-le", "replace")
-            fitting = units[: 2 * (room - 3)].decode("utf-16-le", "ignore")
+            fitting = units[: 2 * (room - _KEPT_FREE)].decode("utf-16-le", "ignore")
             room -= len(units) // 2 + len(space)
-            result.append((space, replace(block, text=fitting + "…" * (room + len(space) < 3))))
+            is_cut = room + len(space) < _KEPT_FREE
+            result.append((space, replace(block, text=f"{fitting}…" if is_cut else fitting)))
         return result
 
     def plain(self) -> str:

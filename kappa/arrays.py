@@ -12,6 +12,7 @@ Flags = NDArray[np.bool_]
 Value = TypeVar("Value")
 _WIDEST_TALLIED = 8  # Up to so many possible codes for each entry, counting beats sorting.
 _GLANCE = 2000  # So many entries nearly always show every category.
+ROUNDING_ERROR = 1e-12  # Figures near 1 that differ by less are equal.
 
 
 def compacted(codes: Ints, size: int) -> tuple[Ints, Ints]:

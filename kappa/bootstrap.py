@@ -4,12 +4,11 @@ from statistics import NormalDist
 
 import numpy as np
 
-from kappa.arrays import Floats
+from kappa.arrays import ROUNDING_ERROR, Floats
 from kappa.model import Model, Recomputed
 from kappa.pooling import pooled
 
 RESAMPLES = 2000
-_TIE = 1e-12
 
 
 def bca(sample: Model | Recomputed, value: float, tail: float) -> tuple[float, float]:
@@ -17,15 +16,18 @@ def bca(sample: Model | Recomputed, value: float, tail: float) -> tuple[float, f
     values = _resampled(sample)
     values = values[np.isfinite(values)]
     spread = sample.frequency @ sample.influence**2
-    if not len(values) or np.ptp(values) < _TIE:
+    if not len(values) or np.ptp(values) < ROUNDING_ERROR:
         return value, value
-    below = np.mean(values < value - _TIE) + np.mean(abs(values - value) <= _TIE) / 2
+    below = (
+        np.mean(values < value - ROUNDING_ERROR)
+        + np.mean(abs(values - value) <= ROUNDING_ERROR) / 2
+    )
     normal = NormalDist()
     bias = normal.inv_cdf(float(np.clip(below, 0.5 / RESAMPLES, 1 - 0.5 / RESAMPLES)))
     skew = sample.frequency @ sample.influence**3
-    acceleration = float(skew / (6 * spread**1.5)) if spread > _TIE else 0.0
+    acceleration = float(skew / (6 * spread**1.5)) if spread > ROUNDING_ERROR else 0.0
     scores = [bias + normal.inv_cdf(share) for share in (tail, 1 - tail)]
-    shares = [normal.cdf(bias + z / max(1 - acceleration * z, _TIE)) for z in scores]
+    shares = [normal.cdf(bias + z / max(1 - acceleration * z, ROUNDING_ERROR)) for z in scores]
     low, high = np.quantile(values, shares)
     return float(low), float(high)
 

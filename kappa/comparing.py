@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from kappa.arrays import Floats, Ints, compacted
+from kappa.arrays import ROUNDING_ERROR, Floats, Ints, compacted
 from kappa.coefficient import Coefficient, Interval, Test
 from kappa.errors import OptionError
 
@@ -100,7 +100,7 @@ def paired(difference: Linearised, level: float = 0.95, least_error: float = 0) 
     from scipy.special import stdtr
 
     error, units = difference.standard_error, len(difference.by_unit())
-    if error is None or (error := max(error, least_error)) < 1e-12:
+    if error is None or (error := max(error, least_error)) < ROUNDING_ERROR:
         return Comparison(difference.value, error, _UNTESTED, units=units)
     t = difference.value / error
     test = Test(t, 2 * float(stdtr(units - 1, -abs(t))))

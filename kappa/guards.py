@@ -17,6 +17,14 @@ JUDGED_ROWS, _JUDGED_COLUMNS = 600, 8
 _FEWEST_LONG_ROWS = 12  # With fewer, ratings could fill a grid of two columns by chance.
 _LARGEST_CODE = 10
 _INSTEAD = " If these really are items × raters, pass kappa.ratings(data)."
+_FEWEST_COUNTS, _MOST_COUNTS = 3, 5000  # different values, in a table or among votes
+_WIDEST_PLAIN_TABLE = 8  # A wider square needs a heavy diagonal to pass for a table.
+_FEWEST_FOR_A_PATTERN = 6  # So many equal totals, or numbers in a row, are no accident.
+_FEW_LABELS = 4  # Ids and names would add more.
+_SHARED_LABELS = 1.5  # Raters together use at most so many times the labels of any one.
+_MOST_ITEMS_PER_ROW = 0.75  # In long form, items repeat.
+_LEAST_FILLED = 0.6  # of the grid of items × raters
+_FOREIGN_NUMBERS = 4  # times the labels of the sparest rater
 
 
 def require_wide(
@@ -31,10 +39,10 @@ def require_wide(
             raise DataError(
                 f"this looks like counts per category: pass kappa.Counts(data).{_INSTEAD}"
             )
-    if len(categories) <= 4 or len(names) > len(head):
+    if len(categories) <= _FEW_LABELS or len(names) > len(head):
         return
     used = [set(column) - {MISSING} for column in head.T[:_JUDGED_COLUMNS].tolist()]
-    if len(set().union(*used)) <= 1.5 * min(map(len, used)):
+    if len(set().union(*used)) <= _SHARED_LABELS * min(map(len, used)):
         return
     if key := _long_key(head, used):
         item, rater = (names[at] for at in key)
@@ -52,7 +60,7 @@ def require_wide(
 def _counts(codes: Ints, categories: Categories) -> Floats | None:
     """The cells, if all are whole numbers from 0 up, and the first rows could be counts."""
     is_square = len(codes) == codes.shape[1]
-    if len(categories) < 3 or isinstance(categories[0], str) or len(categories) > 5000:
+    if not _FEWEST_COUNTS <= len(categories) <= _MOST_COUNTS or isinstance(categories[0], str):
         return None
     numbers = numeric_values(categories)
     if numbers is None or min(numbers) < 0 or not (is_square or min(numbers) == 0):
@@ -74,7 +82,7 @@ def _is_a_table(values: Floats) -> bool:
         is_varied
         and (
             k == 2
-            or (k <= 8 and values.max() > _LARGEST_CODE)
+            or (k <= _WIDEST_PLAIN_TABLE and values.max() > _LARGEST_CODE)
             or (has_diagonal and values.diagonal().sum() > values.sum() / 2)
         )
     )
@@ -83,7 +91,7 @@ def _is_a_table(values: Floats) -> bool:
 def _are_votes(values: Floats) -> bool:
     totals = values.sum(axis=1)
     return bool(
-        len(values) >= 6
+        len(values) >= _FEWEST_FOR_A_PATTERN
         and totals[0] >= 2
         and (totals == totals[0]).all()
         and np.ptp(values, axis=0).all()
@@ -93,11 +101,13 @@ def _are_votes(values: Floats) -> bool:
 def _long_key(codes: Ints, used: Sequence[set[int]]) -> tuple[int, int] | None:
     """Two columns whose pairs never repeat, and nearly fill their grid."""
     n = len(codes)
-    for item, rater in (
-        permutations(range(len(used)), 2) if len(used) > 2 and n >= _FEWEST_LONG_ROWS else ()
-    ):
+    if len(used) <= 2 or n < _FEWEST_LONG_ROWS:
+        return None
+    for item, rater in permutations(range(len(used)), 2):
         items, raters = len(used[item]), len(used[rater])
-        is_grid = 1 < raters <= items <= 0.75 * n and n >= 0.6 * items * raters
+        is_grid = (
+            1 < raters <= items <= _MOST_ITEMS_PER_ROW * n and n >= _LEAST_FILLED * items * raters
+        )
         if is_grid and len(set(zip(*codes[:, [item, rater]].T.tolist(), strict=True))) == n:
             return item, rater
     return None
@@ -113,12 +123,11 @@ def _not_a_rater(codes: Ints, used: Sequence[set[int]], categories: Categories) 
             is_odd = foreign == own and len(own) > 1 and (len(others) > 1 or len(own) > 2 * fewest)
         else:
             is_counter = (
-                max(numbers) - min(numbers) + 1 == len(own) >= 6
+                max(numbers) - min(numbers) + 1 == len(own) >= _FEWEST_FOR_A_PATTERN
                 and (np.diff(codes[:, at]) >= 0).all()
             )
-            is_odd = (is_counter and 2 * len(foreign) >= len(own)) or len(
-                foreign
-            ) > 4 * fewest + 4 > 8
+            is_far_more_varied = fewest > 1 and len(foreign) > _FOREIGN_NUMBERS * (fewest + 1)
+            is_odd = (is_counter and 2 * len(foreign) >= len(own)) or is_far_more_varied
         if is_odd:
             return at
     return None

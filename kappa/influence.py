@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from kappa.arrays import Floats, Ints, compacted
+from kappa.arrays import ROUNDING_ERROR, Floats, Ints, compacted
 from kappa.coefficient import Coefficient
 from kappa.comparing import Linearised
 from kappa.data import Ratings
@@ -87,7 +87,11 @@ def pooled(
     if error is None:
         return Estimate(value, None, None), None
     scale = expected / len(varying)
-    size = share * (1 - share) / (error * scale) ** 2 if error > 1e-12 and 0 < share < 1 else units
+    size = (
+        share * (1 - share) / (error * scale) ** 2
+        if error > ROUNDING_ERROR and 0 < share < 1
+        else units
+    )
     size = min(size, sum(own.n for own, _ in parts if own.value is not None))
     _, low, high = wilson(share * size, size, score=float(stdtrit(units - 1, 0.5 + level / 2)))
     return Estimate(value, max(-1.0, 1 - (high or 0) / scale), 1 - (low or 0) / scale), error

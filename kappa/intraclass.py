@@ -7,7 +7,7 @@ from typing import Any, Literal, get_args
 
 import numpy as np
 
-from kappa.arrays import Floats, Ints
+from kappa.arrays import ROUNDING_ERROR, Floats, Ints
 from kappa.coefficient import Coefficient, Method, Test
 from kappa.components import Components, reml
 from kappa.data import as_ratings
@@ -186,7 +186,7 @@ class _FitInference:
             if self.form.endswith("k")
             else 1
         )
-        return k * single / np.maximum(1 + (k - 1) * single, 1e-12)
+        return k * single / np.maximum(1 + (k - 1) * single, ROUNDING_ERROR)
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from statistics import NormalDist
 
 import numpy as np
 
-from kappa.arrays import Floats
+from kappa.arrays import ROUNDING_ERROR, Floats
 from kappa.distances import Nominal
 from kappa.errors import OptionError, UnreachableError
 from kappa.model import Model, Slots
@@ -149,7 +149,7 @@ def _yes_counts(kappa: float, prevalence: float | Floats, raters: int) -> Floats
 def _deviation(kappa: float, first: float, second: float) -> float:
     both = first * second + kappa * (first + second - 2 * first * second) / 2
     cells = np.array([both, first - both, second - both, 1 - first - second + both])
-    if not cells.min() >= -1e-12:
+    if not cells.min() >= -ROUNDING_ERROR:
         raise UnreachableError(f"raters with these rates cannot reach a kappa of {kappa}")
     ones = np.ones((4, 1))
     rows, columns = (Slots(np.array(side)[:, None], ones, 2) for side in ([0, 0, 1, 1], [0, 1] * 2))

@@ -17,6 +17,7 @@ _MOST_DRAWS = 1 << 19
 _TOLERATED_ERROR = 0.001
 _TOLERATED_SHARE = 0.006  # of the width
 _FEW_DIMENSIONS = 9
+_FEWEST_DIMENSIONS = 4  # those of a 2×2 table
 
 
 def quantiles(form: Form, shares: Sequence[float]) -> Floats:
@@ -38,11 +39,10 @@ def _draws_needed(pilot: Floats, tail: float, dimensions: int) -> int:
     """A quantile's error is √(tail / draws) over the density there."""
     near = _at(pilot, [tail / 2, 1.5 * tail, 1 - 1.5 * tail, 1 - tail / 2])
     sparsity = max(near[1] - near[0], near[3] - near[2]) / tail
-    advantage = 8 if dimensions <= 4 else 2  # over random points, as measured
+    advantage = 8 if dimensions <= _FEWEST_DIMENSIONS else 2  # over random points, as measured
     tolerated = _TOLERATED_ERROR
-    if (
-        dimensions > _FEW_DIMENSIONS
-    ):  # Each draw costs more, and a wide interval needs fewer digits.
+    # Each draw costs more, and a wide interval needs fewer digits.
+    if dimensions > _FEW_DIMENSIONS:
         tolerated = max(tolerated, _TOLERATED_SHARE * (near[2] - near[1]))
     return min(_MOST_DRAWS, int(tail * (sparsity / tolerated) ** 2 / advantage))
 

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from kappa.arrays import Floats
+from kappa.arrays import ROUNDING_ERROR, Floats
 
 _NEARNESS = 1.5
 _MANY_RATERS = 10
@@ -31,7 +31,11 @@ def spreads(distances: Floats) -> list[Floats]:
     alone: the first is too gloomy when all misses are near, and the second too rosy when not.
     """
     even = np.full(len(distances), 1 / max(len(distances), 1))
-    if not len(distances) or np.ptp(distances) < 1e-12 * distances.max() or not distances.any():
+    if (
+        not len(distances)
+        or np.ptp(distances) < ROUNDING_ERROR * distances.max()
+        or not distances.any()
+    ):
         return [even]
     near = 1 / np.maximum(distances, distances[distances > 0].min()) ** _NEARNESS
     return [even, near / near.sum()]

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from kappa import priors
-from kappa.arrays import Floats
+from kappa.arrays import ROUNDING_ERROR, Floats
 from kappa.coefficient import (
     Coefficient,
     Method,
@@ -85,7 +85,7 @@ def from_agreement(observed: float, expected: float, n: int = 0) -> Coefficient:
     are_numbers = all(isinstance(each, Real) for each in (observed, expected, n))
     if not (are_numbers and 0 <= observed <= 1 and 0 <= expected <= 1 and n >= 0):
         raise DataError("agreement must lie between 0 and 1, and n cannot be negative")
-    if observed < 2 * expected - 1 - 1e-12:
+    if observed < 2 * expected - 1 - ROUNDING_ERROR:
         raise DataError("these shares would put kappa below −1, which no table can")
     value = (observed - expected) / (1 - expected) if expected < 1 else None
     return Coefficient(
@@ -165,7 +165,7 @@ class _CohenInference:
         columns = np.array(self.table.column_totals) / self.table.n
         distance = self._distance[np.ix_(rows > 0, columns > 0)]
         # These margins fix kappa at 0, as when one rater never varies.
-        if np.allclose(distance - distance[:, :1], distance[0] - distance[0, 0], 0, 1e-12):
+        if np.allclose(distance - distance[:, :1], distance[0] - distance[0, 0], 0, ROUNDING_ERROR):
             return 0.0
         rows, columns = rows[rows > 0], columns[columns > 0]
         expected = self.model.expected

@@ -90,8 +90,9 @@ class Terminal:
 
     def request(self, line: str) -> Request | str:
         """A button's number, paths with any options after them, or a message."""
-        if line.isdecimal() and len(line) < 4 and 1 <= int(line) <= len(self.choices):
-            return self.choices[int(line) - 1]
+        numbered = {str(number): choice for number, choice in enumerate(self.choices, 1)}
+        if line in numbered:
+            return numbered[line]
         files, words = _paths_in(line)
         # A terminal has no replies. Words refer to the last answer, and files start afresh
         # unless that answer asked for another rater's.

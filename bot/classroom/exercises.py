@@ -21,6 +21,7 @@ _OPTIONS = 4
 _APART = 0.025  # An option a hundredth away would test rounding, not understanding.
 _LABELS = ("slight", "fair", "moderate", "substantial", "almost_perfect")
 Counts = Sequence[Sequence[int]]
+_LEAST_KAPPA = 0.1  # Nearer 0, the usual slips give almost the right answer.
 
 
 @dataclass(frozen=True)
@@ -76,7 +77,7 @@ def fresh_table(level: str, chance: random.Random, step: int = 5) -> kappa.Table
             table = kappa.Table(
                 [[chance.randint(*((8, 60) if i == j else (1, 14))) for j in k] for i in k]
             )
-        if (kappa.cohen(table).value or 0) >= 0.1:
+        if (kappa.cohen(table).value or 0) >= _LEAST_KAPPA:
             return table
 
 

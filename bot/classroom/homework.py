@@ -30,6 +30,8 @@ _NAMED = re.compile(
 _RESULT = re.compile(rf"\s*((?>{_VALUE}))(?! ?[-+*×x·/] ?[\d(.])")  # and not a step towards one
 _FEWEST_PLACES = 2  # in homework, where 0.6 must not pass for 0.56
 _MARKING_WORDS = {"score", "points", "feedback", "total"}  # in the columns that a form adds
+_ASKED = ("po", "pe", "kappa")
+_CELLS = "abcd"
 
 
 @dataclass(frozen=True)
@@ -62,11 +64,9 @@ def three_figures(text: str) -> dict[str, Answer] | None:
     bare = re.findall(
         r"[^\s;]*[^\s;,]", re.sub(r",(?=\d*\.)", " ", re.sub(r" ?([/%]) ?(?<!% )", r"\1", text))
     )
-    values = named or (
-        dict(zip(("po", "pe", "kappa"), bare, strict=True)) if len(bare) == 3 else {}
-    )
+    values = named or (dict(zip(_ASKED, bare, strict=True)) if len(bare) == len(_ASKED) else {})
     answers = {name: answer for name, value in values.items() if (answer := Answer.of(value))}
-    if len(answers) < 3 or any(abs(answer.value) > 1 for answer in answers.values()):
+    if len(answers) < len(_ASKED) or any(abs(answer.value) > 1 for answer in answers.values()):
         return None
     return {
         name: replace(own, places=max(own.places, _FEWEST_PLACES)) for name, own in answers.items()
@@ -135,12 +135,13 @@ def _columns(columns: Sequence[Column]) -> tuple[list[Column], dict[str, Column]
     worded = [column for column in rest if column.hints & headers.Hint.LABEL]
     answer = figures.get("kappa") or next(iter(worded + decimals[-1:]), None)
     rest = [column for column in rest if column is not answer]
-    counts = [named[name] for name in "abcd" if name in named]
-    if len(counts) < 4:
+    counts = [named[name] for name in _CELLS if name in named]
+    if len(counts) < len(_CELLS):
         people = headers.Hint.ITEM | headers.Hint.STUDENT | headers.Hint.TOTAL
         counts = [c for c in rest if c.is_count and not c.hints & people]
-        counts = counts[1:] if len(counts) in (5, 10) and counts[0].index == 0 else counts
-    if len(counts) < 4 or math.isqrt(len(counts)) ** 2 != len(counts):
+        starts_with_ids = len(counts) - 1 in (2 * 2, 3 * 3) and counts[0].index == 0
+        counts = counts[1:] if starts_with_ids else counts
+    if len(counts) < len(_CELLS) or math.isqrt(len(counts)) ** 2 != len(counts):
         counts = [
             c for c in rest if re.fullmatch(r"[\d\s,;/|\[\]]{7,}", c.cells[0]) and not c.is_numeric
         ][:1]

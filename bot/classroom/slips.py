@@ -11,6 +11,7 @@ import kappa
 from bot.reading import cells
 
 _FRACTION_PLACES = 4
+_LONGEST_ANSWER = 24
 
 
 class Slip(Enum):
@@ -43,7 +44,7 @@ class Answer:
         ):
             above, below = (Decimal(part.replace(",", ".")) for part in fraction.groups())
             return cls(above / below, _FRACTION_PLACES) if below else None
-        if cells.number(text) is None or len(text) > 24 or "e" in text:
+        if cells.number(text) is None or len(text) > _LONGEST_ANSWER or "e" in text:
             return None
         digits = text.rstrip("% ").replace(",", ".")
         if digits.count(".") > 1 or " " in digits or "'" in digits:

@@ -62,7 +62,7 @@ def is_invited(request: Request) -> bool:
     command, payload = split_command(request.text)
     if request.kind is Kind.TAP:
         return request.verb in routes.INVITED_TAPS
-    is_link = command == "start" and len(payload) == 17 and payload[0] in routes.START_LINKS
+    is_link = command == "start" and routes.is_start_link(payload)
     return request.kind is Kind.VOTE or is_link or command in ("privacy", "forget")
 
 

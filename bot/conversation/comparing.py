@@ -7,6 +7,7 @@ from dataclasses import replace
 from bot.classroom.homework import table_in
 from bot.conversation import calculate, working
 from bot.conversation.turn import Turn
+from bot.limits import FEWEST_CELLS
 from bot.options import split_options
 from bot.problems import Cause, problem
 from bot.store.records import Recipe, StoreError
@@ -75,8 +76,9 @@ def _halves(words: str) -> list[str]:
         words.split("|"),
         words.split("/"),
     ):
-        if len(parts) == 2 and all(len(re.findall(r"\d+|[^\W\d]+", part)) >= 4 for part in parts):
+        sizes = [len(re.findall(r"\d+|[^\W\d]+", part)) for part in parts]
+        if len(parts) == 2 and min(sizes) >= FEWEST_CELLS:
             return parts
-    if len(numbers := words.split()) == 8:
-        return [" ".join(numbers[:4]), " ".join(numbers[4:])]
+    if len(numbers := words.split()) == 2 * FEWEST_CELLS:
+        return [" ".join(numbers[:FEWEST_CELLS]), " ".join(numbers[FEWEST_CELLS:])]
     return []

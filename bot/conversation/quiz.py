@@ -12,6 +12,7 @@ from bot.conversation import authority, cards, scores, working
 from bot.conversation.services import Services
 from bot.conversation.turn import Turn
 from bot.i18n import N_, Voice, clip
+from bot.limits import FEWEST_CELLS
 from bot.preferences import Preferences
 from bot.presentation import gradebook, quiz_questions
 from bot.presentation.marks import SLIPS
@@ -48,10 +49,8 @@ def local_words(t: Voice) -> dict[str, str]:
 async def on_quiz(turn: Turn, words: str) -> None:
     """The first line may hold the setting, and each other line one of the teacher's tables."""
     lines = [line for line in words.splitlines() if line.strip()]
-    is_table = (
-        bool(lines)
-        and sum(word.strip("[],;/").isdecimal() for word in lines[0].replace(",", " ").split()) > 3
-    )
+    first = lines[0].replace(",", " ").split() if lines else []
+    is_table = sum(word.strip("[],;/").isdecimal() for word in first) >= FEWEST_CELLS
     setting = setting_in(
         "" if is_table or not lines else lines.pop(0), local_words(turn.t), Cause.BAD_QUIZ
     )

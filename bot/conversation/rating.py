@@ -17,6 +17,8 @@ _SKIPPED = "skipped"
 _SHORT_DEFINITIONS = 300  # Longer ones are behind a button, and not under every item.
 _LONGEST_NOTE = 500
 _MOST_OFFERED = 10
+_SHORT_CAPTION = 300  # A longer item leaves a picture's caption no room for definitions.
+_LONGEST_HALF_WIDTH_BUTTON = 16
 
 
 async def offer_open_rounds(turn: Turn, others: Sequence[Button]) -> bool:
@@ -139,7 +141,7 @@ async def _screen(
     ]
     defined = shown.definitions(question, t)
     is_short = len("".join(defined)) <= _SHORT_DEFINITIONS and not (
-        about.media and len(str(about.fields)) > 300
+        about.media and len(str(about.fields)) > _SHORT_CAPTION
     )
     asked = f"{len(chosen) + 1}. {question.text}" if of.questions[1:] else question.text
     note = f"✎ {member.notes[item]}" if item in member.notes else ""
@@ -155,7 +157,8 @@ async def _screen(
         Button(t("Skip ›"), action(RATE, of.id, item, "")),
     ]
     more = [] if is_short else [Button(t("Definitions"), action(CODEBOOK, of.id))]
-    rows = in_rows(choices, 1 if max(map(len, question.categories)) > 16 else 2)
+    are_long = max(map(len, question.categories)) > _LONGEST_HALF_WIDTH_BUTTON
+    rows = in_rows(choices, 1 if are_long else 2)
     return Reply(blocks, [*rows, moves, more], media=about.media)
 
 

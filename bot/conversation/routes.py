@@ -34,7 +34,7 @@ _NUMBERS = "((?:[0-9]{1,5},?){0,5})"
 _WORDS = "([a-z0-9 ]{0,50})"
 _WORD = "([A-Za-z0-9_]{0,20})"
 
-START_LINKS: dict[str, Handler] = {
+_START_LINKS: dict[str, Handler] = {
     rating.RATE: rating.on_resume,
     rounds.FILE: rounds.on_file_link,
     rounds.INVITATION: rounds.on_invitation,
@@ -45,9 +45,13 @@ START_LINKS: dict[str, Handler] = {
 }
 
 
+def is_start_link(payload: str) -> bool:
+    return bool(re.fullmatch(f".{_ID}", payload)) and payload[0] in _START_LINKS
+
+
 async def _on_start(turn: Turn, payload: str) -> None:
-    if re.fullmatch(f".{_ID}", payload) and payload[0] in START_LINKS and not turn.request.is_group:
-        await START_LINKS[payload[0]](turn, payload[1:])
+    if is_start_link(payload) and not turn.request.is_group:
+        await _START_LINKS[payload[0]](turn, payload[1:])
     else:
         await (guides.on_help if payload == "help" else guides.on_start)(turn, "")
 

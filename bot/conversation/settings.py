@@ -72,7 +72,10 @@ async def on_admin(turn: Turn, code: str) -> None:
 async def _offer(turn: Turn, name: str) -> None:
     t, current = turn.t, getattr(turn.preferences, name)
     buttons = [
-        Button("✓ " * (value == current) + _shown(name, value, t), action(SETTING, name, value))
+        Button(
+            ("✓ " if value == current else "") + _shown(name, value, t),
+            action(SETTING, name, value),
+        )
         for value in SETTINGS[name]
     ]
     back = [Button(t("‹ Back"), action(SETTING, "", ""))]

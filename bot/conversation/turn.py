@@ -70,7 +70,7 @@ class Turn:
         return self.is_remark and (
             cause in (Cause.UNREADABLE, Cause.UNKNOWN_OPTION, Cause.NOT_A_WISH, Cause.IS_TABLE)
             or (cause in (Cause.UNEVEN_LINES, Cause.FRACTION, Cause.WHICH_FIGURE) and is_one_line)
-            or (cause is Cause.NOT_SQUARE and len(self.request.text) < 4)  # +1
+            or (cause is Cause.NOT_SQUARE and len(self.request.text) <= len("+10"))
         )
 
     @property

@@ -72,9 +72,8 @@ def _as_read(report: Report, t: Voice) -> list[Block]:
         return [text(size)]
     shown = []
     if report.design.has_table:
-        shown = (
-            tables.counts_table(names, report.table.counts.tolist(), t) if len(names) <= 9 else []
-        )
+        if len(names) <= tables.MOST_SIDES:
+            shown = tables.counts_table(names, report.table.counts.tolist(), t)
         if beside := tables.with_caption(shown, size):
             shown, size = beside, ""
     elif report.raters:

@@ -36,6 +36,9 @@ _STYLE: Any = {
 _MOST_ANNOTATED = 15  # values; beyond, measurements are better seen as differences
 _MOST_NAMED = 30
 _MOST_POINTS = 5000
+_WHOLE_TICKS_FROM = 10  # An axis that spans less needs decimals.
+_SMALLEST_LETTERS = 6  # points
+_CROWDS_ZERO = -0.15  # A tick's label above this would overlap zero's.
 
 
 class Plotted(NamedTuple):
@@ -184,8 +187,9 @@ def _scatter(axes: Axes, report: Report, t: Voice) -> None:
     axes.plot(ends, ends, c="#999999", ls="--", lw=1)
     axes.scatter(values[:, 1], values[:, 0], c=_INK, alpha=0.6, s=28, lw=0)
     axes.set(ylabel=t("One rating of an item"), xlabel=t("Another rating of it"))
+    places = 2 if np.ptp(values) < _WHOLE_TICKS_FROM else 0
     for axis in (axes.xaxis, axes.yaxis):
-        axis.set_major_formatter(lambda value, _: t.number(value, 2 * int(np.ptp(values) < 10)))
+        axis.set_major_formatter(lambda value, _: t.number(value, places))
 
 
 def _estimates(axes: Axes, estimates: Sequence[Plotted], letters: Lettering, t: Voice) -> None:
@@ -229,12 +233,12 @@ def _scale(axes: Axes, report: Report, t: Voice) -> None:
         room = 560 * (high - low) / (1 - left)  # in letters of one point
         label = broken(t(terms.LABELS[band.label]), max(6, int(room / 9)))
         fitting = room / max(map(len, label.split("\n")))
-        if fitting >= 6:
+        if fitting >= _SMALLEST_LETTERS:
             axes.text(
                 (low + high) / 2, 0.68, label, ha="center", va="center", size=min(10, fitting)
             )
     _point(axes, 0.2, value, interval)
-    ticks = [edge for edge in edges if edge >= 0 or edge < -0.15]
+    ticks = [edge for edge in edges if edge >= 0 or edge < _CROWDS_ZERO]
     axes.set_xticks(ticks, [t.number(edge, 2) for edge in ticks], fontsize=10)
     axes.set(xlim=(left, 1), ylim=(0, 1), yticks=[])
     axes.set_xlabel(t(terms.SCALES[report.benchmark]), size=10)

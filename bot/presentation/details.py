@@ -21,6 +21,8 @@ ACCURACY = {
     "f1": "F1",
 }
 _MOST_SPELLED_OUT = 4
+_MOST_EXPECTED_SIDES = 3  # Each cell holds two figures.
+_SIGNIFICANT = 0.05
 
 
 def details(report: Report, t: Voice) -> list[Block]:
@@ -160,7 +162,9 @@ def _expected(report: Report, t: Voice) -> list[Block]:
         return f"{t.number(int(counts[i, j]))} ({t.number(expected[i, j], 1)})"
 
     k = range(len(names))
-    whole = tables.square(names, [[cell(i, j) for j in k] for i in k]) if len(k) < 4 else []
+    whole = []
+    if len(names) <= _MOST_EXPECTED_SIDES:
+        whole = tables.square(names, [[cell(i, j) for j in k] for i in k])
     agreeing = [[f"{name} ✓", cell(i, i)] for i, name in enumerate(names)]
     if max(len(figures) for _, figures in agreeing) > tables.WIDTH - 8:
         return [
@@ -175,7 +179,7 @@ def _bias(report: Report, t: Voice) -> list[Block]:
     is_binary = len(table.categories) == 2
     test = t("McNemar") if is_binary else t("Stuart-Maxwell")
     lines = [f"{test}{t.colon}{t.p(p)}"]
-    if p is not None and p < 0.05:
+    if p is not None and p < _SIGNIFICANT:
         gaps = np.subtract(table.row_totals, table.column_totals)
         at = int(abs(gaps).argmax())
         lines.append(

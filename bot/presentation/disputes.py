@@ -13,6 +13,7 @@ from bot.reply import Block, text, title
 
 _MOST_NAMED = 8
 _LONGEST_TEXT, _LONGEST_CAPTION = 2500, 400  # so that the ratings still fit below
+_LONGEST_NAME = 39  # A longer first cell is the item's text.
 
 
 def label(name: str) -> str:
@@ -32,7 +33,7 @@ def item(dispute: Dispute, is_blind: bool, has_media: bool, t: Voice) -> list[Bl
         )
     ]
     (heading, name), *rest = about
-    is_named = len(name) < 40
+    is_named = len(name) <= _LONGEST_NAME
     words = rounds.item_text(rest if is_named else about, t)
     room = _LONGEST_CAPTION if has_media else _LONGEST_TEXT
     shortened = words if len(words) <= room else f"{words[:room]}…"

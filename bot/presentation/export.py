@@ -18,6 +18,7 @@ from kappa.registry import COEFFICIENTS
 
 Row = dict[str, Value]  # by the headings of its columns
 Lister = Callable[[Report, Voice], Iterable[Row]]
+_MOST_WITH_EMPTY_CELLS = 20  # categories
 
 
 def export(findings: Findings, reports: Sequence[Report], t: Voice) -> Attachment:
@@ -122,7 +123,8 @@ def _cells(report: Report, t: Voice) -> Iterator[Row]:
         return
     names = list(map(as_written, terms.category_names(report, t)))
     counts, expected = report.table.counts, report.expected_counts
-    for i, j in np.argwhere(counts >= (len(names) > 20)).tolist():
+    least = 1 if len(names) > _MOST_WITH_EMPTY_CELLS else 0
+    for i, j in np.argwhere(counts >= least).tolist():
         yield {
             t("First rater"): as_written(report.raters[0]),
             t("Second rater"): as_written(report.raters[1]),

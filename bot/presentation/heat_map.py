@@ -13,6 +13,7 @@ from kappa.arrays import Floats
 
 _FEW, _MOST_ANNOTATED, _MOST_NAMED = 6, 15, 30
 _LETTERS_ACROSS = 36  # that fit below the map without being turned
+_WHOLE_TICKS_FROM = 10
 
 
 def heat_map(
@@ -30,7 +31,8 @@ def heat_map(
     if k > _MOST_ANNOTATED:
         _name_sides(axes, ticks, labels)
         bar = axes.figure.colorbar(axes.images[0], ax=axes)
-        bar.formatter = FuncFormatter(lambda value, _: t.number(value, int(darkest < 10)))
+        places = 1 if darkest < _WHOLE_TICKS_FROM else 0
+        bar.formatter = FuncFormatter(lambda value, _: t.number(value, places))
         return
     if are_counts:
         matrix = np.column_stack([matrix, matrix.sum(axis=1)])

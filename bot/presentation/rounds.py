@@ -11,6 +11,7 @@ from bot.reply import Block, aside, text, title
 _MOST_PREVIEWED = 3
 _MOST_LISTED = 60
 _MEDIA_SIGNS = {"photo": "🖼", "document": "🖼", "video": "🎞", "audio": "🎧", "voice": "🎧"}
+_LONGEST_PREVIEWED = 2500  # The codebook shares one message with the rest of the preview.
 
 
 def name_of(of: Round, t: Voice) -> str:
@@ -82,7 +83,7 @@ def preview(of: Round, items: Sequence[Item], carried: Sequence[str], t: Voice) 
         text(terms.items(of.size, t), *shown),
         text(plan_line(of, t), who_sees(of, t), people),
         aside(adding),
-        *codebook(of, t, is_whole=len(str(of.questions)) < 2500),
+        *codebook(of, t, is_whole=len(str(of.questions)) < _LONGEST_PREVIEWED),
     ]
 
 

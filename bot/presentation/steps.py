@@ -12,6 +12,7 @@ from kappa.intraclass import Anova, components_of
 
 WorkedStep = tuple[str, Block]
 _MOST_TERMS = 6
+_SMALL_MEAN_SQUARE = 0.1
 
 
 def steps(report: Report, t: Voice) -> list[Block]:
@@ -148,7 +149,10 @@ def _table(report: Report, t: Voice) -> list[WorkedStep]:
             t("Observed agreement"),
             text(f"pₒ = ({agreed}) / {n} = {_share(result.observed, report, t)}"),
         ),
-        (t("Agreements expected by chance"), text(*products, "…" * (len(names) > len(products)))),
+        (
+            t("Agreements expected by chance"),
+            text(*products, "…" if len(names) > len(products) else ""),
+        ),
         (
             t("Chance agreement"),
             text(f"pₑ = ({chance}) / {n} = {_share(result.expected, report, t)}"),
@@ -214,10 +218,11 @@ def _large_sample(report: Report, t: Voice) -> list[WorkedStep]:
     limits = [
         f"{t.number(result.value, 4)} ± {z} × {t.number(error, 4)}",
         t("{level} interval: {span}", level=t.percent(level), span=terms.span(interval, t, 3)),
-        t("The limits stop at −1 and 1.") * (interval.high == 1 or interval.low == -1),
-        t("With under 10 agreements or disagreements, it misses too often.")
-        * (not report.is_large_sample),
     ]
+    if interval.high == 1 or interval.low == -1:
+        limits.append(t("The limits stop at −1 and 1."))
+    if not report.is_large_sample:
+        limits.append(t("With under 10 agreements or disagreements, it misses too often."))
     return [
         (t("Approximate standard error"), text(*formula)),
         (t("Large-sample interval"), text(*limits)),
@@ -225,7 +230,7 @@ def _large_sample(report: Report, t: Voice) -> list[WorkedStep]:
 
 
 def _variances(report: Report, s: Anova, t: Voice) -> list[WorkedStep]:
-    places = 4 if s.items >= 0.1 else 8
+    places = 4 if s.items >= _SMALL_MEAN_SQUARE else 8
     items, raters, error = (t.number(x, places) for x in (s.items, s.raters, s.residual))
     squares = [
         t("Between items: MSᵢ = {value}", value=items),

@@ -9,6 +9,8 @@ from bot.reply import Block, aside, mono
 WIDTH = 30
 MOST_ROWS = 12
 _CORNER = "1↓ 2→"
+MOST_SIDES = 9  # More columns of even one digit are wider than a phone.
+_MOST_LISTED_SIDES = 3
 
 
 def aligned(rows: Sequence[Sequence[str]], gap: int = 2) -> list[str]:
@@ -32,7 +34,7 @@ def square(
     names: Sequence[str], cells: Sequence[Sequence[str]], corner: str = _CORNER
 ) -> list[Block]:
     """A table with the same names on both sides; empty if it cannot fit."""
-    if len(names) > 9:
+    if len(names) > MOST_SIDES:
         return []
     letters = ascii_uppercase[: len(names)]
     widths = (WIDTH, *range(10, 2, -1))
@@ -59,10 +61,10 @@ def square(
 
 
 def counts_table(names: Sequence[str], counts: Sequence[Sequence[int]], t: Voice) -> list[Block]:
-    if len(names) > 9:
+    if len(names) > MOST_SIDES:
         return []
     shown = square(names, [[t.number(count) for count in row] for row in counts])
-    if shown or len(names) > 3:
+    if shown or len(names) > _MOST_LISTED_SIDES:
         return shown
     cells = [(a, b, counts[i][j]) for i, a in enumerate(names) for j, b in enumerate(names)]
     return [listing([[f"{clip(a, 6)}/{clip(b, 6)}", t.number(count)] for a, b, count in cells])]

@@ -68,6 +68,7 @@ def _rows(file: LocalFile) -> list[Row]:
 
 
 def _is_header(row: Row) -> bool:
+    """Judged by its words alone: unlike `margins`, this has no ratings below it to differ from."""
     names = [name for name in row if name.strip()]
     are_short = [len(headers.words(name)) <= 2 and headers.stem(name) is None for name in names]
     if names[1:] and are_short[0] and _ID_WORDS & set(headers.words(names[0])):

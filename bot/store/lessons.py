@@ -16,6 +16,7 @@ from bot.store.tables import homework, lessons, questions, votes
 _LESSON = [lessons.c[field.name] for field in fields(Lesson)]
 _ASKED = [questions.c[field.name] for field in fields(Asked)]
 _CLOSING_SECONDS = 120  # A close that has not ended by then was cut short, and is done again.
+_MOST_DRAWS = 100  # After so many, a student shares a table with another.
 
 
 class Lessons(Repository):
@@ -101,7 +102,9 @@ class Lessons(Repository):
             update(lessons).filter_by(id=lesson_id).values(language=lessons.c.language)
         )  # a lock
         taken = list(db.scalars(select(homework.c.counts).filter_by(lesson_id=lesson_id)))
-        counts = next(counts for at, counts in enumerate(tables) if counts not in taken or at > 100)
+        counts = next(
+            counts for at, counts in enumerate(tables) if counts not in taken or at > _MOST_DRAWS
+        )
         row = {
             "lesson_id": lesson_id,
             "user_id": who.user_id,

@@ -32,6 +32,8 @@ _LONG_POLL = 25
 _MOST_CONFLICTS = 3  # One or two are normal while an old process makes way.
 _LARGEST_BODY = 1 << 20
 _RECENT_FAILURE = 600  # seconds; Telegram retries less and less often
+_CONFLICT_WINDOW, _ESTABLISHED_AFTER = 120, 30  # seconds
+_MOST_CONFLICTS_ONCE_ESTABLISHED = 5
 
 
 class Fatal(Exception):
@@ -55,10 +57,12 @@ async def poll(
         except (InvalidToken, EndPointNotFound):
             raise Fatal(REVOKED) from None
         except Conflict:
-            conflicts = [at for at in conflicts if at > time.monotonic() - 120] + [time.monotonic()]
+            now = time.monotonic()
+            conflicts = [*(at for at in conflicts if at > now - _CONFLICT_WINDOW), now]
             # Of two rivals, the newcomer gives up first.
-            is_established = conflicts[0] - started > 30
-            if len(conflicts) >= _MOST_CONFLICTS + 2 * is_established:
+            is_established = conflicts[0] - started > _ESTABLISHED_AFTER
+            most = _MOST_CONFLICTS_ONCE_ESTABLISHED if is_established else _MOST_CONFLICTS
+            if len(conflicts) >= most:
                 raise Fatal(
                     "Conflict: another process is receiving this bot's updates. "
                     "Stop it, or use WEBHOOK_URL to run several."

@@ -1,5 +1,7 @@
 """A manuscript as LaTeX, with booktabs. Scripts beyond Latin need XeLaTeX or LuaLaTeX."""
 
+import re
+
 from bot.presentation.documents.manuscript import Manuscript, emphasised
 from bot.reply import printable
 
@@ -12,6 +14,7 @@ _ESCAPES = str.maketrans({
     "κ": r"$\kappa$", "α": r"$\alpha$", "π": r"$\pi$", "Δ": r"$\Delta$", "χ": r"$\chi$",
     "−": "$-$", "→": r"$\to$", "∞": r"$\infty$", "≥": r"$\geq$", "≤": r"$\leq$",
 })  # fmt: skip
+_LATIN = re.compile("[\x00-\u017f\u2010-\u2026]*")  # with dashes and quotation marks
 
 
 def table(written: Manuscript) -> str:
@@ -39,7 +42,7 @@ def document(written: Manuscript) -> str:
         *(f"\\noindent\\hangindent=2em {_marked(each, True)}" for each in written.references),
     ]
     text = "\n\n".join(body)
-    is_latin = all(ord(letter) < 0x180 or 0x2010 <= ord(letter) <= 0x2026 for letter in text)
+    is_latin = _LATIN.fullmatch(text)
     fonts = (
         r"\usepackage[T1]{fontenc}"
         if is_latin

@@ -16,6 +16,7 @@ from bot.reply import printable
 
 _INDENT = Inches(0.5)
 _PAGE_WIDTH, _FIGURE_WIDTH, _FIGURE_HEIGHT = 6.5, 5.5, 7.0  # inches
+_ROWS_PER_PAGE = 20
 
 
 def document(written: Manuscript, figure: Chart, t: Voice) -> bytes:
@@ -87,7 +88,7 @@ def _table(paper: Any, written: Manuscript) -> None:
             shape.alignment = (
                 WD_ALIGN_PARAGRAPH.LEFT if at < written.names else WD_ALIGN_PARAGRAPH.CENTER
             )
-            shape.keep_with_next = len(rows) < 20
+            shape.keep_with_next = len(rows) < _ROWS_PER_PAGE
             _rule(
                 cell,
                 ("top", "bottom")

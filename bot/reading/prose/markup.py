@@ -57,6 +57,8 @@ def _is_aligned(text: str) -> bool:
 
 def _latex(text: str) -> str:
     text = _LATEX_NOISE.sub("\n", text.replace("\\,", "").replace("\\%", "%"))
-    text = _LATEX_SPAN.sub(lambda span: "&" * (int(span[2]) - 1) * (span[1] == "column"), text)
+    text = _LATEX_SPAN.sub(
+        lambda span: "&" * (int(span[2]) - 1) if span[1] == "column" else "", text
+    )
     rows = (re.sub(r"\\[a-z]+|[{}$\\]", "", row) for row in re.split(r"\\\\(?:\[\w+\])?|\n", text))
     return "\n".join(";".join(map(str.strip, row.split("&"))) for row in rows if row.strip())
