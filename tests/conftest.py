@@ -7,6 +7,7 @@ import pytest
 from hypothesis import settings
 from sqlalchemy import create_engine, make_url
 
+from bot.conversation import working
 from bot.store.tables import metadata
 from tests.support.fake_telegram import FakeTelegram
 from tests.support.people import Person
@@ -27,6 +28,12 @@ def pytest_addoption(parser):
 @pytest.fixture(autouse=True)
 def data_folder(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path_factory.getbasetemp() / uuid.uuid4().hex))
+
+
+@pytest.fixture(autouse=True)
+def no_notice_of_a_wait(monkeypatch):
+    """On a busy machine it would come before the answer that a test waits for."""
+    monkeypatch.setattr(working, "LONG_WAIT_SECONDS", 600)
 
 
 @pytest.fixture

@@ -21,6 +21,9 @@ from tests.support.tasks import run_named
 async def workers(tmp_path, monkeypatch):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     monkeypatch.setenv("PYTHONPATH", os.pathsep.join(sys.path))
+    patient = Workers(2)
+    await patient.run(work("read"))  # The very first worker loads the libraries.
+    patient.stop()
     pool = Workers(2, seconds=2, megabytes=300)
     await pool.run(work("read"))
     yield pool
