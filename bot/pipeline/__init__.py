@@ -11,7 +11,7 @@ from bot.i18n import Voice, voice
 from bot.options import combined, parse_options, updated
 from bot.pipeline.as_json import figures_of
 from bot.pipeline.comparisons import compared, round_change
-from bot.pipeline.inputs import findings_for, read
+from bot.pipeline.inputs import Parsed, findings_for, read
 from bot.pipeline.job import Job, Outcome
 from bot.presentation import changes, editor, paragraph
 from bot.presentation.final_dataset import from_returned
@@ -44,11 +44,12 @@ _MENDED_IN_THE_EDITOR = (Cause.NO_RATERS, Cause.NO_COMMON_IDS)
 def answer(job: Job, files: Sequence[LocalFile] = ()) -> Outcome:
     """The job's wishes become options, and the first reply says which."""
     t, wish = voice(job.preferences.language), job.wish or _words_around(job)
+    own = Parsed(files[job.against.file_count if job.against else 0 :])
     if not wish.strip():
-        return _answer(job, files)
+        return _answer(job, files, own)
     kept, attempt = recent.recall(job.file_ids, job.options, job.preferences), None
     with suppress(Problem):
-        attempt = kept.attempt if kept else read(job, files, parse_options(job.options))
+        attempt = kept.attempt if kept else read(job, own, parse_options(job.options))
     names = names_of(attempt or Attempt())
     wishes = wishes_in(wish, names)
     if job.is_follow_up and (wishes.not_understood or not wishes.options):
@@ -56,7 +57,7 @@ def answer(job: Job, files: Sequence[LocalFile] = ()) -> Outcome:
     options = updated(job.options, wishes.options)
     view = options.pop("view", job.view) if "view" in wishes.options else job.view
     still_good = attempt if options == job.options and not job.against else None
-    outcome = _answer(replace(job, options=options, view=view), files, still_good)
+    outcome = _answer(replace(job, options=options, view=view), files, own, still_good)
     first, *rest = outcome.replies
     ignored = wishes.not_understood if job.wish else ()
     first = replace(
@@ -77,16 +78,18 @@ def _words_around(job: Job) -> str:
     return ""
 
 
-def _answer(job: Job, files: Sequence[LocalFile], already_read: Attempt | None = None) -> Outcome:
+def _answer(
+    job: Job, files: Sequence[LocalFile], own: Parsed, already_read: Attempt | None = None
+) -> Outcome:
+    """`own` leaves out the files of what the job is compared against."""
     t, keyboard = voice(job.preferences.language), Keyboard(job.recipe_id, job.next_id, job.part)
     name, attempt = job.address.name, Attempt()
     try:
         options = parse_options(job.options)
         _require_known(options.view)
         job = replace(job, preferences=job.preferences.amended(options.confidence, options.scale))
-        own_files = files[job.against.file_count if job.against else 0 :]
         kept = recent.recall(job.file_ids, job.options, job.preferences)
-        attempt = kept.attempt if kept else already_read or read(job, own_files, options)
+        attempt = kept.attempt if kept else already_read or read(job, own, options)
         if name not in editor.VIEWS:
             findings = (
                 kept.findings if kept else findings_of(attempt.settled(), options, job.preferences)
@@ -133,7 +136,7 @@ def answer_if_light(job: Job) -> Outcome | None:
         data = attempt.settled().data
         if isinstance(data, Study) or len(data.scale.categories) > _MOST_LIGHT_CATEGORIES:
             return None
-        return _answer(job, (), attempt)
+        return _answer(job, (), Parsed(), attempt)
     return answer(job)
 
 

@@ -1,6 +1,8 @@
 """Read a job's text, files or round."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 
 from bot import recent
 from bot.analysis import Findings, findings_of
@@ -10,28 +12,38 @@ from bot.pipeline.job import Job
 from bot.presentation.final_dataset import state_words
 from bot.problems import Cause, problem
 from bot.reading import Attempt, LocalFile, grids_of, read_columns, read_files, read_message
-from bot.reading.grid import CodedGrid
+from bot.reading.grid import CodedGrid, Grid
 from bot.reading.returned import returned_in
 
 _PICKING_ITEMS = ("by", "cluster", "item", "rows", "reading")
 
 
+@dataclass(frozen=True)
+class Parsed:
+    """Files that are parsed at most once, however many options they are read with."""
+
+    files: Sequence[LocalFile] = ()
+
+    @cached_property
+    def grids(self) -> list[Grid]:
+        recent.make_room(self.files)
+        return grids_of(self.files)
+
+
 def findings_for(job: Job, files: Sequence[LocalFile]) -> Findings:
     options = parse_options(job.options)
     preferences = job.preferences.amended(options.confidence, options.scale)
-    return findings_of(read(job, files, options).settled(), options, preferences)
+    return findings_of(read(job, Parsed(files), options).settled(), options, preferences)
 
 
-def read(job: Job, files: Sequence[LocalFile], options: Options) -> Attempt:
+def read(job: Job, parsed: Parsed, options: Options) -> Attempt:
     if job.round is not None:
         return _read_round(job.round, job.options)
-    if not files:
+    if not parsed.files:
         return read_message(job.text, options)
-    recent.make_room(files)
-    grids = grids_of(files)
-    if returned := returned_in(grids, state_words):
+    if returned := returned_in(parsed.grids, state_words):
         raise problem(Cause.ONLY_DISPUTES, returned=returned)
-    return read_files(grids, options)
+    return read_files(parsed.grids, options)
 
 
 def _read_round(records: Records, chosen: Mapping[str, str]) -> Attempt:

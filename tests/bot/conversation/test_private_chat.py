@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 
-from bot.pipeline import Job, answer
+from bot.pipeline import Job, answer, inputs
 from bot.reading import LocalFile
 from tests.support.asking import as_csv, plain_kappa, sheets_of, study
 from tests.support.people import AT, Person
@@ -288,3 +288,14 @@ def test_a_tap_uses_the_kept_study_only_for_the_same_file_and_options(tmp_path):
     assert answer(tap, files).replies[0].plain() == expected
     assert answer(replace(tap, file_ids=["other"]), files).status != "result"
     assert answer(replace(tap, options={**stated, "confidence": "90"}), files).status != "result"
+
+
+def test_a_caption_that_changes_the_options_parses_its_file_once(tmp_path, monkeypatch):
+    parsed, parse = [], inputs.grids_of
+    monkeypatch.setattr(inputs, "grids_of", lambda files: parsed.append(files) or parse(files))
+    rows = study(30, 3, ["Include", "Exclude"])
+    path = tmp_path / "screening.csv"
+    path.write_text(as_csv([["Ana", "Rui", "Eva"], *rows]))
+    outcome = answer(Job(wish="without Eva"), [LocalFile(path.name, path)])
+    assert shown(plain_kappa([row[:2] for row in rows])) in outcome.replies[0].plain()
+    assert len(parsed) == 1
