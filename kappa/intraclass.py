@@ -107,16 +107,18 @@ def anova(measurements: Any) -> Anova:
     numbers = numeric_values(data.categories)
     if numbers is None:
         raise DataError("measurements must be finite numbers")
-    complete = (data.codes != MISSING).all(axis=1)
-    values, repeats = np.array(numbers)[data.codes[complete]], data.repeats[complete] * 1.0
+    codes = np.ascontiguousarray(data.codes.T)  # NumPy is slow to sum along a few raters.
+    complete = (codes != MISSING).all(axis=0)
+    values = np.array(numbers)[codes.compress(complete, axis=1)]
+    repeats = data.repeats[complete].astype(float)
     n, k = int(repeats.sum()), data.raters
     if n < 2:
         raise DataError("an ICC needs two items that every rater measured")
     values -= values[0, 0]
-    values -= repeats @ values.mean(axis=1) / n
-    by_item, by_rater = values.mean(axis=1), repeats @ values / n
-    rest = values - by_item[:, None] - by_rater
-    sums = np.array([k * repeats @ by_item**2, n * by_rater @ by_rater, (repeats @ rest**2).sum()])
+    values -= repeats @ values.mean(axis=0) / n
+    by_item, by_rater = values.mean(axis=0), values @ repeats / n
+    rest = values - by_item - by_rater[:, None]
+    sums = np.array([k * repeats @ by_item**2, n * by_rater @ by_rater, (rest**2 @ repeats).sum()])
     items, raters, residual = np.where(sums > 1e-24 * sums.sum(), sums, 0).tolist()
     squares = items / (n - 1), raters / (k - 1), residual / ((n - 1) * (k - 1))
     return Anova(n, k, *squares, within=(raters + residual) / (n * (k - 1)))
