@@ -4,13 +4,13 @@ uv run --group benchmark python -m benchmarks.sweep [part of a row's name]
 """
 
 import asyncio
-import subprocess
 import sys
 import tempfile
 from contextlib import asynccontextmanager
 from functools import partial
 from itertools import count
 from pathlib import Path
+from subprocess import DEVNULL, PIPE, Popen
 from time import perf_counter
 
 import kappa
@@ -64,12 +64,17 @@ async def taps(app, files, caption):
 
 
 def in_terminal(files, caption):
+    """From the start of the process to the first line that it prints."""
     with tempfile.TemporaryDirectory() as folder:
         for name, content in files:
             (Path(folder) / name).write_bytes(content)
         command = [Path(sys.executable).with_name("kappa-bot"), "ask", caption]
         command += [f"--file={name}" for name, _ in files]
-        return seconds(lambda: subprocess.run(command, cwd=folder, check=True, capture_output=True))
+        with Popen(command, cwd=folder, stdout=PIPE, stderr=DEVNULL) as child:
+            taken = seconds(child.stdout.readline)
+            child.communicate()
+        assert child.returncode == 0
+        return taken
 
 
 def in_library(frame, arguments):

@@ -8,7 +8,7 @@ import select
 import shlex
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import AbstractAsyncContextManager, nullcontext
 from dataclasses import replace
 from itertools import count
@@ -30,9 +30,9 @@ from bot.workers import Workers
 class Terminal:
     username = "kappa_bot"
 
-    def __init__(self) -> None:
+    def __init__(self, say: Callable[[str], None]) -> None:
+        self.say = say
         self.lone_files: set[str] = set()
-        self.said: list[str] = []
         self.choices: list[Request | str] = []  # a request to make, or a text to print
         self.last_id = 0
         self.ids = count(time.time_ns() // 1000)  # Never those of an earlier chat's cards.
@@ -56,7 +56,7 @@ class Terminal:
         if offered or reply.awaits_text:
             self.choices = [choice for _, choice in offered]
             lines.append("  ".join(f"[{n}] {label}" for n, (label, _) in enumerate(offered, 1)))
-        self.said.append(printable("\n\n".join(filter(None, lines))))
+        self.say(printable("\n\n".join(filter(None, lines))))
         return True
 
     async def delete(self, chat_id: int, message_id: int) -> None:
@@ -67,10 +67,11 @@ class Terminal:
         return None
 
     async def answer_tap(self, request: Request, notice: str = "", start: str = "") -> None:
-        self.said += [notice] if notice else []
+        if notice:
+            self.say(notice)
 
     async def answer_inline(self, request: Request, results: Sequence[Reply], hint: str) -> None:
-        self.said += [result.plain() for result in results] or [hint]
+        self.say("\n\n".join(result.plain() for result in results) or hint)
 
     async def stop_poll(self, chat_id: int, message_id: int) -> None:
         self.choices = []
@@ -83,10 +84,6 @@ class Terminal:
 
     def working(self, place: Place) -> AbstractAsyncContextManager[None]:
         return nullcontext()
-
-    def take(self) -> str:
-        said, self.said = "\n\n".join(self.said), []
-        return said
 
     def request(self, line: str) -> Request | str:
         """A button's number, paths with any options after them, or a message."""
@@ -116,7 +113,14 @@ class Terminal:
 
 async def ask(text: str, paths: Sequence[Path], language: str | None, as_json: bool) -> int:
     """One message and one reply, with nothing stored."""
-    terminal, workers = Terminal(), Workers(size=1)
+    said: list[str] = []
+
+    def say(words: str) -> None:
+        if not as_json:  # A card does not wait for its workbook.
+            _print(f"\n{words}" if said else words)
+        said.append(words)
+
+    terminal, workers = Terminal(say), Workers(size=1)
     if paths:
         workers.start()
     try:
@@ -126,19 +130,24 @@ async def ask(text: str, paths: Sequence[Path], language: str | None, as_json: b
         turn = await handle(Services(terminal, workers, wants_figures=as_json), request)
     finally:
         workers.stop()
-    said = terminal.take()
-    result = {"status": turn.status, "text": said, "results": [], **turn.figures}
-    try:
-        print(json.dumps(result, allow_nan=False) if as_json else said, flush=True)
-    except BrokenPipeError:  # A reader such as `head` has left, so the last flush must go nowhere.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    if as_json:
+        result = {"status": turn.status, "text": "\n\n".join(said), "results": [], **turn.figures}
+        _print(json.dumps(result, allow_nan=False))
     return int(turn.status != "result")
+
+
+def _print(words: str) -> None:
+    try:
+        print(words, flush=True)
+    except BrokenPipeError:  # A reader such as `head` has left, so later words must go nowhere.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def chat(database_url: str, language: str | None) -> None:
     from bot.store.store import Store
 
-    terminal, workers, store = Terminal(), Workers(size=2), Store(database_url)
+    terminal = Terminal(lambda words: print(f"\n{words}", flush=True))
+    workers, store = Workers(size=2), Store(database_url)
     services = Services(terminal, workers, store)
     t = voice(language_of(language))
     hint = t(
@@ -153,9 +162,11 @@ def chat(database_url: str, language: str | None) -> None:
             line = "/start"
             while line not in ("/quit", "/exit"):
                 request = terminal.request(line)
-                if isinstance(request, Request) and line:
+                if isinstance(request, str):
+                    terminal.say(request)
+                elif line:
                     terminal.note(runner.run(handle(services, replace(request, language=language))))
-                print(f"\n{request if isinstance(request, str) else terminal.take()}\n")
+                print()
                 line = _input()
         except (EOFError, KeyboardInterrupt):
             print()

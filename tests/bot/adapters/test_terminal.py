@@ -9,6 +9,11 @@ from pathlib import Path
 
 import pytest
 
+from bot.adapters import terminal
+from bot.conversation import calculate
+from bot.workers import Workers
+from tests.support.asking import as_csv, study
+
 
 @pytest.fixture
 def command(tmp_path, sqlite):
@@ -43,6 +48,21 @@ def test_ask_gives_a_result_in_any_language(command):
 def test_ask_json_always_prints_one_object(command, arguments, status):
     done = command("ask", "--json", *arguments)
     assert (done.returncode, json.loads(done.stdout)["status"], done.stderr) == (1, status, "")
+
+
+async def test_a_card_is_printed_before_its_workbook_is_made(tmp_path, monkeypatch, capsys):
+    printed = []
+
+    async def note_what_is_printed(*_):
+        printed.append(capsys.readouterr().out)
+
+    monkeypatch.setattr(calculate, "_send_workbook", note_what_is_printed)
+    monkeypatch.setattr(terminal, "Workers", lambda size: Workers())  # Forking pytest is unsafe.
+    path = tmp_path / "class.csv"
+    header = ["key", *(f"student {n}" for n in range(60))]
+    path.write_text(as_csv([header, *study(30, 61, ["A", "B", "C"])]))
+    await terminal.ask("", [path], "en", as_json=False)
+    assert "student 1" in printed[0]
 
 
 def test_run_needs_a_token(command):

@@ -28,11 +28,12 @@ class InProcess:
 
 
 async def answer(text, language="en"):
-    terminal = Terminal()
+    said = []
+    terminal = Terminal(said.append)
     turn = await handle(
         Services(terminal, InProcess(), wants_figures=True), Request(text=text, language=language)
     )
-    return turn, terminal.take()
+    return turn, "\n\n".join(said)
 
 
 def shown(value):
