@@ -37,7 +37,7 @@ def said(*arguments, **more):
 def with_first_choices(text="", *files, **more):
     """The text with the options that take the first choice of up to two questions."""
     for _ in range(2):
-        outcome = ask(text, *files, **more)
+        outcome = ask(text, *files, **more | {"figures": False})
         if outcome.status != "question":
             break
         first, newline, rest = text.partition("\n")

@@ -66,6 +66,8 @@ def test_the_large_sample_interval_needs_ten_of_each():
 @pytest.mark.parametrize("name", DATA)
 def test_every_view_fits_a_message(name):
     language = list(LANGUAGES)[list(DATA).index(name) % len(LANGUAGES)]
+    text, *files = DATA[name]
+    text = with_first_choices(text, *files)
     for view in (
         "card",
         "details",
@@ -79,8 +81,7 @@ def test_every_view_fits_a_message(name):
         "markdown",
         "fix",
     ):
-        text, *files = DATA[name]
-        outcome = ask(with_first_choices(text, *files), *files, view=view, language=language)
+        outcome = ask(text, *files, view=view, language=language, figures=view == "card")
         assert outcome.status == "result" or view in ("fix", "report", "latex", "markdown")
         for reply in outcome.replies:
             whole = [block for block in reply.blocks if block.text]

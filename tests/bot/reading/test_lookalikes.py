@@ -178,7 +178,7 @@ def test_the_item_numbers_of_a_small_long_file_are_no_ratings(items, seed):
         for name, label in zip(["Ana", "Rui", "Eva"], row, strict=True)
     ]
     found = readings("", as_csv([["kohde", "kuka", "arvo"], *body]))
-    assert pytest.approx(plain_kappa(rows)) in [each[0]["stats"].get("fleiss") for each in found]
+    assert pytest.approx(plain_kappa(rows)) in (each[0]["stats"].get("fleiss") for each in found)
 
 
 def test_scores_that_add_up_alike_by_luck_are_no_votes():

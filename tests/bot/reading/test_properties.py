@@ -74,7 +74,7 @@ def test_the_ledger_adds_up_to_the_cells_sent(layout, seed, tmp_path):
 @pytest.mark.parametrize("path", CASES, ids=lambda path: path.stem)
 def test_the_ledger_adds_up_for_the_sample_files(path, tmp_path):
     content = path.read_bytes()
-    if accepted("", content).status != "result":
+    if accepted("", content, figures=False).status != "result":
         pytest.skip("it needs another file or an option")
     (tmp_path / "grid").write_bytes(content)
     attempt = read_files(grids_of([LocalFile("grid.csv", tmp_path / "grid")]), parse_options({}))

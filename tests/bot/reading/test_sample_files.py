@@ -38,7 +38,7 @@ def is_right(results, expected):
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["files"][0])
 def test_file(case):
     options, expected = case.get("options", ""), case["expect"] | case.get("ordered", {})
-    outcome = ask(options, *files_of(case))
+    outcome = ask(options, *files_of(case), figures="no_kappa" in expected)
     if "no_result" in expected:
         assert outcome.status == "error" and "spans" in outcome.replies[0].plain()
     elif "no_kappa" in expected:
