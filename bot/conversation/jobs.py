@@ -8,6 +8,7 @@ from bot.conversation.turn import Turn
 from bot.lab.ratings import raters_among
 from bot.pipeline import Job, Outcome
 from bot.problems import Cause, problem
+from bot.request import Kind
 from bot.store.records import Recipe
 
 
@@ -48,5 +49,9 @@ async def compute(turn: Turn, made: Recipe, job: Job, wants_figures: bool = True
     if made.against:
         job = replace(job, against=await job_of(turn, made.against))
         files = [*made.against.files, *files]
-    at_once = None if files else pipeline.answer_if_light(job)
+    at_once = None
+    if not files:
+        at_once = pipeline.answer_if_light(job)
+    elif turn.request.kind is Kind.TAP:  # Handing a large file over takes longer than most views.
+        at_once = await working.in_worker(turn, pipeline.answer_if_kept, job, (), made.senders)
     return at_once or await working.in_worker(turn, pipeline.answer, job, files, made.senders)

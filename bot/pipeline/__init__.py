@@ -11,7 +11,7 @@ from bot.i18n import Voice, voice
 from bot.options import combined, parse_options, updated
 from bot.pipeline.as_json import figures_of
 from bot.pipeline.comparisons import compared, round_change
-from bot.pipeline.inputs import Parsed, findings_for, read
+from bot.pipeline.inputs import FilesNeeded, Parsed, findings_for, read
 from bot.pipeline.job import Job, Outcome
 from bot.presentation import changes, editor, paragraph
 from bot.presentation.final_dataset import from_returned
@@ -30,7 +30,7 @@ from bot.reply import Reply
 from bot.wishing import names_of
 from kappa.study import Study
 
-__all__ = ["Job", "Outcome", "answer", "answer_if_light", "findings_for"]
+__all__ = ["Job", "Outcome", "answer", "answer_if_kept", "answer_if_light", "findings_for"]
 
 
 # What takes a few milliseconds: the plain views of a small table of counts.
@@ -98,7 +98,9 @@ def _answer(
                 return compared(job, job.against, files, findings, options.items)
             options.refuse("items")
             view = VIEWS.get(name, VIEWS["card"])
-            shown = _shown(job, view, findings, attempt.draft, keyboard, bool(files))
+            shown = _shown(
+                job, view, findings, attempt.draft, keyboard, bool(files or job.file_ids)
+            )
             recent.keep(
                 job.file_ids,
                 shown.options or job.options,
@@ -122,6 +124,15 @@ def _require_known(view: str | None) -> None:
     if view not in (None, *VIEWS):
         listed = "|".join(name for name, each in VIEWS.items() if each.label)
         raise problem(Cause.BAD_OPTION, name="view", value=view, example=f"view={listed}")
+
+
+def answer_if_kept(job: Job, _: Sequence[LocalFile]) -> Outcome | None:
+    """Without its files. None unless this worker still holds their study."""
+    if job.against:  # A comparison names its files.
+        return None
+    with suppress(FilesNeeded):
+        return answer(job)
+    return None
 
 
 def answer_if_light(job: Job) -> Outcome | None:

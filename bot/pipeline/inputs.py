@@ -18,6 +18,10 @@ from bot.reading.returned import returned_in
 _PICKING_ITEMS = ("by", "cluster", "item", "rows", "reading")
 
 
+class FilesNeeded(Exception):
+    """The job came without its files, and must read them."""
+
+
 @dataclass(frozen=True)
 class Parsed:
     """Files that are parsed at most once, however many options they are read with."""
@@ -39,6 +43,8 @@ def findings_for(job: Job, files: Sequence[LocalFile]) -> Findings:
 def read(job: Job, parsed: Parsed, options: Options) -> Attempt:
     if job.round is not None:
         return _read_round(job.round, job.options)
+    if job.file_ids and not parsed.files:
+        raise FilesNeeded
     if not parsed.files:
         return read_message(job.text, options)
     if returned := returned_in(parsed.grids, state_words):

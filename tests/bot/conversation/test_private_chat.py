@@ -79,10 +79,21 @@ async def test_a_button_from_another_chat_shows_nothing(ana):
     assert "expired" in (await stranger.after(lambda: stranger.press(own, data=data))).text
 
 
+async def test_a_tap_on_a_kept_study_needs_no_file(ana, app):
+    card = await ana.say(file=FILE)
+    ana.telegram.files.clear()
+    app.services.downloads.clear()
+    details = await ana.tap(card, "Details")
+    assert f"κ = {plain_kappa(RATINGS):.3f}" in details.text
+    back = await ana.tap(details, "‹ Back")
+    assert (back.text, list(back.buttons)) == (card.text, list(card.buttons))
+
+
 async def test_a_file_that_telegram_no_longer_has_is_asked_for_again(ana, app):
     card = await ana.say(file=FILE)
     ana.telegram.files.clear()
     app.services.downloads.clear()
+    app.services.workers.forget(None)
     assert "send it again" in (await ana.tap(card, "Details")).text
 
 
