@@ -146,7 +146,7 @@ def _print(words: str) -> None:
 def chat(database_url: str, language: str | None) -> None:
     from bot.store.store import Store
 
-    terminal = Terminal(lambda words: print(f"\n{words}", flush=True))
+    terminal = Terminal(lambda words: _print(f"\n{words}"))
     workers, store = Workers(size=2), Store(database_url)
     services = Services(terminal, workers, store)
     t = voice(language_of(language))

@@ -26,7 +26,6 @@ async def job_of(turn: Turn, made: Recipe, job: Job | None = None) -> Job:
         options=made.options,
         preferences=turn.preferences,
         file_ids=[file.id for file in made.files],
-        file_count=len(made.files),
     )
     if not made.round_id:
         return job

@@ -44,7 +44,7 @@ _MENDED_IN_THE_EDITOR = (Cause.NO_RATERS, Cause.NO_COMMON_IDS)
 def answer(job: Job, files: Sequence[LocalFile] = ()) -> Outcome:
     """The job's wishes become options, and the first reply says which."""
     t, wish = voice(job.preferences.language), job.wish or _words_around(job)
-    own = Parsed(files[job.against.file_count if job.against else 0 :])
+    own = Parsed(files[len(job.against.file_ids) if job.against else 0 :])
     if not wish.strip():
         return _answer(job, files, own)
     kept, attempt = recent.recall(job.file_ids, job.options, job.preferences), None

@@ -23,7 +23,7 @@ _LEAVING_THE_DATA = {"view", "confidence", "scale", "coefficient", "weights"}
 def compared(
     job: Job, other: Job, files: Sequence[LocalFile], second: Findings, items: str | None
 ) -> Outcome:
-    t, own = voice(job.preferences.language), files[: other.file_count]
+    t, own = voice(job.preferences.language), files[: len(other.file_ids)]
     try:
         first = findings_for(replace(other, preferences=job.preferences), own)
     except Problem as refusal:
@@ -32,7 +32,7 @@ def compared(
             if refusal.choices
             else refusal
         ) from None
-    sides = ((own, t("the first")), (files[other.file_count :], t("the second")))
+    sides = ((own, t("the first")), (files[len(own) :], t("the second")))
     names = [PurePath(each[0].name).stem if len(each) == 1 else word for each, word in sides]
     names = names if names[0] != names[1] else [word for _, word in sides]
     found = contrasts_between(first, second, (names[0], names[1]), items)

@@ -25,9 +25,8 @@ class Job:
     round_before: Records | None = None
     wish: str = ""  # a caption's or a follow-up's words, beside its options
     is_follow_up: bool = False
-    against: "Job | None" = None  # for /compare: the first of the two
+    against: "Job | None" = None  # for /compare: the first of the two, whose files come first
     file_ids: Sequence[str] = ()  # under which its study may be kept for the next tap
-    file_count: int = 0  # of a job that is compared against; its files come first
 
     @property
     def address(self) -> Address:
