@@ -29,6 +29,15 @@ def compacted(codes: Ints, size: int) -> tuple[Ints, Ints]:
     return present, places[codes]
 
 
+def by_first_use(codes: Ints, size: int) -> tuple[Ints, Ints]:
+    """Like `compacted`, but in the order in which the codes first occur."""
+    present, places = compacted(codes, size)
+    first = np.empty(len(present), np.intp)
+    first[places.ravel()[::-1]] = np.arange(places.size, 0, -1)  # The last assignment stays.
+    order = first.argsort()
+    return present[order], order.argsort()[places]
+
+
 def crossed(first: Ints, second: Ints) -> Ints:
     """A small code for each pair of codes, in their order; -1 where either is -1."""
     width = int(second.max(initial=0)) + 2

@@ -12,7 +12,7 @@ from kappa.coefficient import Coefficient, Method, Test
 from kappa.components import Components, reml
 from kappa.data import as_ratings
 from kappa.errors import DataError, OptionError
-from kappa.labels import MISSING, numeric_values
+from kappa.labels import MISSING, Categories, numeric_values
 from kappa.tally import Crowd
 
 IccForm = Literal["1", "2", "3", "1k", "2k", "3k"]
@@ -65,9 +65,6 @@ def variances(measurements: Any, are_named: bool = True) -> Anova | Fit:
         if isinstance(measurements, Crowd)
         else as_ratings(measurements, are_labels=False)
     )
-    numbers = numeric_values(data.categories)
-    if numbers is None:
-        raise DataError("measurements must be finite numbers")
     if isinstance(data, Crowd):
         item, rater, label = data.item, data.rater, data.label
     else:
@@ -77,14 +74,17 @@ def variances(measurements: Any, are_named: bool = True) -> Anova | Fit:
         codes = np.repeat(data.codes, data.repeats, axis=0)
         item, rater = np.nonzero(codes != MISSING)
         label = codes[item, rater]
-    is_paired = np.bincount(item)[item] > 1
+    values, is_paired = _numbers(data.categories)[label], np.bincount(item)[item] > 1
     if not is_paired.any():
         raise DataError("no item has two ratings")
-    return Fit(
-        item[is_paired],
-        rater[is_paired] if are_named else None,
-        np.array(numbers)[label[is_paired]],
-    )
+    return Fit(item[is_paired], rater[is_paired] if are_named else None, values[is_paired])
+
+
+def _numbers(categories: Categories) -> Floats:
+    numbers = numeric_values(categories)
+    if numbers is None:
+        raise DataError("measurements must be finite numbers")
+    return np.array(numbers)
 
 
 def components_of(found: Anova | Fit) -> Components:
@@ -104,12 +104,9 @@ def anova(measurements: Any) -> Anova:
     8.0
     """
     data = as_ratings(measurements, are_labels=False)
-    numbers = numeric_values(data.categories)
-    if numbers is None:
-        raise DataError("measurements must be finite numbers")
     codes = np.ascontiguousarray(data.codes.T)  # NumPy is slow to sum along a few raters.
     complete = (codes != MISSING).all(axis=0)
-    values = np.array(numbers)[codes.compress(complete, axis=1)]
+    values = _numbers(data.categories).take(codes.compress(complete, axis=1))
     repeats = data.repeats[complete].astype(float)
     n, k = int(repeats.sum()), data.raters
     if n < 2:

@@ -52,13 +52,19 @@ class Part:
         names = header_names(self.grid.rows(self.source.header), self.source.is_shifted)
         return [names[at] if names and at >= 0 else "" for at in self.source.columns]
 
-    def cells(self, column: int) -> Cells:
-        at = self.source.columns[column]
-        if at < 0:
-            return Cells(np.zeros(len(self.rows), np.int8), [""])
-        rows = self.rows
+    def cells(self, columns: Sequence[int]) -> Cells:
+        """These columns of the reading × the part's rows; blank where it lacks the column."""
+        places, rows = [self.source.columns[column] for column in columns], self.rows
+        present = [at for at in places if at >= 0]
+        if not present:
+            return Cells(np.zeros((len(places), len(rows)), np.int8), [""])
         is_unbroken = len(rows) and rows[-1] - rows[0] + 1 == len(rows)
-        return self.grid.column(at).take(slice(rows[0], rows[-1] + 1) if is_unbroken else rows)
+        own = self.grid.columns(present).take(slice(rows[0], rows[-1] + 1) if is_unbroken else rows)
+        if present == places:
+            return own
+        codes = np.full((len(places), len(rows)), len(own.texts), np.int32)
+        codes[np.array(places) >= 0] = own.codes
+        return Cells(codes, [*own.texts, ""])
 
     def sample(self, rows: Ints, name: str) -> Cells:
         """The reading's columns in these of the part's rows, and last a column of the name."""
@@ -116,6 +122,10 @@ class Frame:
         spans = {source.stop - source.start for source in self.sources}
         return len(spans) == 1 and self.height < len(self.sources) * max(spans)
 
+    def cells(self, columns: Sequence[int]) -> Cells:
+        """These columns × every row."""
+        return Cells.joined([part.cells(columns) for part in self.parts])
+
     def by_part(self, values: Ints) -> list[Ints]:
         return list(np.split(values, np.cumsum(self.heights)[:-1]))
 
@@ -137,7 +147,7 @@ class Frame:
 
     def _column(self, index: int, is_named: bool, shared_heading: str) -> Column:
         def load() -> Cells:
-            return Cells.joined([part.cells(index) for part in self.parts])
+            return self.cells([index]).column(0)
 
         sample = partial(self._sampled, index)
         return Column(index, self.names[index], is_named, sample, load, shared_heading)

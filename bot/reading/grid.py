@@ -10,7 +10,7 @@ import numpy as np
 from bot.limits import MAX_CELLS, MAX_COLUMNS
 from bot.problems import Cause, problem
 from bot.reading.ledger import Reason
-from kappa.arrays import Ints, compacted, picked
+from kappa.arrays import Flags, Ints, by_first_use, compacted, picked
 from kappa.labels import factorize
 
 OPTIONS_SHEET = "kappa-bot"  # A workbook can carry its options here, as a round's does.
@@ -32,8 +32,11 @@ class Cells:
     def __getitem__(self, row: int) -> str:
         return self.texts[int(self.codes[row])]
 
-    def take(self, rows: Ints | slice) -> "Cells":
-        return Cells(self.codes[rows], self.texts)
+    def take(self, rows: Ints | Flags | slice) -> "Cells":
+        return Cells(self.codes[..., rows], self.texts)
+
+    def column(self, index: int) -> "Cells":
+        return Cells(self.codes[index], self.texts)
 
     def gather(self, rows: Ints) -> "Cells":
         """Like `take`, with a blank wherever the row is -1."""
@@ -52,6 +55,8 @@ class Cells:
         """One below the other."""
         if len(parts) == 1:
             return parts[0]
+        if all(part.texts is parts[0].texts for part in parts):
+            return cls(np.concatenate([part.codes for part in parts], axis=-1), parts[0].texts)
         lookup, texts = factorize([text for part in parts for text in part.texts])
         lookup = lookup.astype(np.int32)
         starts = np.cumsum([0, *(len(part.texts) for part in parts)])
@@ -108,7 +113,8 @@ class Grid(Protocol):
 
     def rows(self, indices: Sequence[int]) -> list[Row]: ...
 
-    def column(self, index: int) -> Cells: ...
+    def columns(self, indices: Sequence[int]) -> Cells:
+        """Every row of these columns, with their texts in the order in which they first occur."""
 
     def columns_at(self, rows: Sequence[int]) -> Cells:
         """Every column, in these rows."""
@@ -147,13 +153,12 @@ class CodedGrid:
     def rows(self, indices: Sequence[int]) -> list[Row]:
         return self.columns_at(indices).rows()
 
-    def column(self, index: int) -> Cells:
-        codes, used = factorize(self.cells.codes[index].tolist())
-        return Cells(codes, [self.cells.texts[code] for code in used])
+    def columns(self, indices: Sequence[int]) -> Cells:
+        used, codes = by_first_use(self.cells.codes[list(indices)], len(self.cells.texts))
+        return Cells(codes, picked(self.cells.texts, used))
 
     def columns_at(self, rows: Sequence[int]) -> Cells:
-        taken = self.cells.codes[:, rows]
-        used, codes = compacted(taken, len(self.cells.texts))
+        used, codes = compacted(self.cells.codes[:, rows], len(self.cells.texts))
         return Cells(codes, picked(self.cells.texts, used))
 
 

@@ -18,6 +18,7 @@ from bot.reading.places import Facet, Places
 from bot.reading.spec import Role, Spec, Use
 from kappa.arrays import Flags, Ints, split_by, turns
 
+RatingColumn = tuple[Column, Role]
 _MOST_DESCRIBING = 4
 
 
@@ -34,9 +35,7 @@ class Entries:
     def take(self, kept: Ints | Flags) -> "Entries":
         arrays = (self.row, self.item, self.rater, self.occasion)
         row, item, rater, occasion = (array[kept] for array in arrays)
-        return Entries(
-            row, item, rater, occasion, Cells(self.labels.codes[kept], self.labels.texts)
-        )
+        return Entries(row, item, rater, occasion, self.labels.take(kept))
 
     @classmethod
     def joined(cls, parts: Sequence["Entries"]) -> "Entries":
@@ -119,10 +118,9 @@ def melted(frame: Frame, spec: Spec) -> Melt:
     if is_applied:
         return _applied(places, rows, ledger)
     names = naming.named([(_title(frame, column), role) for column, role in rated])
-    by_header = _by_header(places, rows, rated, names)
     entries: dict[int, Entries] = {}
-    for slot, each in by_header.items():
-        entries |= _by_row(places.variable, slot, each)
+    for slot, own in _by_variable(rated).items():
+        entries |= _by_row(places.variable, slot, _by_header(places, rows, own, names))
     raters = [*names.raters, *_row_raters(places, rated)]
     if places.rater is None and any(role.rater is None for _, role in rated):
         entries = {at: _by_turn(each, len(raters)) for at, each in entries.items()}
@@ -159,12 +157,21 @@ def whole_numbers(column: Column, rows: Flags | Ints) -> Ints:
     return counts
 
 
-def _by_header(
-    places: Places, rows: Ints, rated: Sequence[tuple[Column, Role]], names: naming.HeaderNames
-) -> dict[int, Entries]:
-    frame, parts = places.frame, dict[int, list[Entries]]()
-    occasions = len(places.occasion.names) if places.occasion else 1
+def _by_variable(rated: Sequence[RatingColumn]) -> dict[int, list[RatingColumn]]:
+    columns: dict[int, list[RatingColumn]] = {}
     for column, role in rated:
+        columns.setdefault(role.variable, []).append((column, role))
+    return columns
+
+
+def _by_header(
+    places: Places, rows: Ints, rated: Sequence[RatingColumn], names: naming.HeaderNames
+) -> Entries:
+    """The cells of one variable's columns, one column after the other."""
+    frame, parts = places.frame, list[Entries]()
+    occasions = len(places.occasion.names) if places.occasion else 1
+    labels = frame.cells([column.index for column, _ in rated])
+    for at, (column, role) in enumerate(rated):
         own = rows
         if len(frame.parts_with(column)) < len(frame.parts):
             has_it = [part.source.columns[column.index] >= 0 for part in frame.parts]
@@ -173,12 +180,13 @@ def _by_header(
         item = places.item[taken]
         if len(names.items) > 1:
             item = item.astype(np.int64) * len(names.items) + role.item
-        rater = _filled(places.rater if role.rater is None else None, taken, len(own))
-        rater = rater + (len(names.raters) if role.rater is None else role.rater)
+        if role.rater is None:
+            rater = _filled(places.rater, taken, len(own)) + len(names.raters)
+        else:
+            rater = np.full(len(own), role.rater, np.int32)
         occasion = _filled(places.occasion, taken, len(own)) + role.occasion * occasions
-        entries = Entries(own, item, rater, occasion, column.cells.take(taken))
-        parts.setdefault(role.variable, []).append(entries)
-    return {slot: Entries.joined(each) for slot, each in parts.items()}
+        parts.append(Entries(own, item, rater, occasion, labels.column(at).take(taken)))
+    return Entries.joined(parts)
 
 
 def _filled(facet: Facet | None, rows: Ints | slice, size: int) -> Ints:
@@ -231,7 +239,7 @@ def _title(frame: Frame, column: Column) -> str:
     return parts[0].grid.name if len(parts) == 1 < len(frame.parts) and is_vague else column.name
 
 
-def _row_raters(places: Places, rated: Sequence[tuple[Column, Role]]) -> Sequence[str]:
+def _row_raters(places: Places, rated: Sequence[RatingColumn]) -> Sequence[str]:
     """The raters' names. Files whose one rating column is named after them go by that."""
     frame = places.frame
     if places.spec.having(Use.RATER) == [frame.sheet.index] and len(rated) == 1:

@@ -17,7 +17,7 @@ _DOUBTFUL_WORDS = (
     "?", "??", "skipped", "missing", "fehlt", "manquant", "mancante", "faltante", "пропуск",
 )  # fmt: skip
 _HIGH_SENTINELS = (99, 999, 9999, 88, 888, 77, 98)
-_SENTINELS = (9, *_HIGH_SENTINELS, -1, -9, -99, -999)
+_SENTINELS = np.c_[[9, *_HIGH_SENTINELS, -1, -9, -99, -999]]
 _SURE_SENTINEL = -99  # No scale from 0 up has a step so low.
 _LEAST_GAP_ABOVE = 4  # as from 5 to 9
 _LEAST_GAP_BELOW = 2  # as from 1 to -1; beside 0, -1 is a step
@@ -59,7 +59,7 @@ def verdicts(codes: Ints, item: Ints, spellings: Spellings, options: Options) ->
     words = {at: spellings.categories.forms[at] for at in used[is_word].tolist()}
     variable = _Variable(codes, item, set(words.values()), numbers[~is_word], options)
     judged = {at: variable.on_word(at, word) for at, word in words.items()}
-    for at in used[(numbers[:, None] == _SENTINELS).any(axis=1)].tolist():
+    for at in used[(numbers == _SENTINELS).any(axis=0)].tolist():
         judged[at] = variable.on_sentinel(spellings.categories.numbers[at])
     doubtful = {at: verdict for at, verdict in judged.items() if verdict is not Verdict.CATEGORY}
     return {at: doubtful[at] for at in sorted(doubtful.keys() - kept)} | found
@@ -103,7 +103,7 @@ class _Variable:
 
     def on_sentinel(self, value: float) -> Verdict:
         """The verdict on a code such as 99, which means missing if it lies far off the scale."""
-        scale = self.numbers[(self.numbers[:, None] != (value, *_HIGH_SENTINELS)).all(axis=1)]
+        scale = self.numbers[(self.numbers != np.c_[[value, *_HIGH_SENTINELS]]).all(axis=0)]
         if len(scale) < 2:
             return Verdict.CATEGORY
         low, high = float(scale.min()), float(scale.max())

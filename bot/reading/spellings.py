@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain
 
 import numpy as np
@@ -45,29 +46,33 @@ class Spellings:
 
 @dataclass(frozen=True, eq=False)
 class _Written:
-    """One variable's texts that occur, the commonest first."""
+    """One variable's texts that occur. They keep their order, in which memory is read fastest."""
 
-    order: Ints  # their places among the texts of its cells
+    places: Ints  # among the texts of its cells
     texts: list[str]
     uses: Ints
 
     @classmethod
     def of(cls, labels: Cells) -> "_Written":
         uses = np.bincount(labels.codes, minlength=len(labels.texts))
-        order = np.argsort(-uses, kind="stable")[: np.count_nonzero(uses)]
-        return cls(order, picked(labels.texts, order), uses[order])
+        [places] = uses.nonzero()
+        return cls(places, picked(labels.texts, places), uses[places])
+
+    @cached_property
+    def commonest(self) -> Ints:
+        return np.argsort(-self.uses, kind="stable")[:_JUDGED]
 
 
 def spellings_of(variables: Sequence[Cells], options: Options) -> Spellings:
     """The commonest spelling names each category."""
     written = list(map(_Written.of, variables))
-    normalised = [_normalised(each.texts, options) for each in written]
+    normalised = [_normalised(each, options) for each in written]
     doubts = (
         [] if options.case else list(filter(None, map(_case_question, written, normalised)))[:1]
     )
     if doubts and doubts[0].choices[0].options["case"] == "keep":
         normalised = [
-            _normalised(each.texts, Options(case="keep", keep=options.keep)) for each in written
+            _normalised(each, Options(case="keep", keep=options.keep)) for each in written
         ]
     own_forms = list(chain.from_iterable(normalised))
     forms, codes = _numbered([*own_forms, BLANK if BLANK in options.keep else ""])
@@ -76,7 +81,7 @@ def spellings_of(variables: Sequence[Cells], options: Options) -> Spellings:
     places, ends = list[Ints](), np.cumsum([len(each.texts) for each in written])
     for labels, each, end in zip(variables, written, ends, strict=True):
         places.append(np.full(len(labels.texts), -1, np.int32))
-        places[-1][each.order] = codes[end - len(each.order) : end]
+        places[-1][each.places] = codes[end - len(each.places) : end]
     return Spellings(CategoryList.of(forms, names), places, notes, doubts)
 
 
@@ -113,10 +118,10 @@ def _named(
     return tidied, [note(Remark.MERGED, names=merged)] if merged else []
 
 
-def _normalised(texts: Sequence[str], options: Options) -> list[str]:
-    forms = _normal_forms(list(map(str.strip, texts)))
+def _normalised(written: _Written, options: Options) -> list[str]:
+    forms = _normal_forms(list(map(str.strip, written.texts)), written.commonest)
     if options.case == "keep":
-        pairs = zip(texts, forms, strict=True)
+        pairs = zip(written.texts, forms, strict=True)
         forms = [cells.tidy(text) if _is_word(form) else form for text, form in pairs]
     return [form or BLANK for form in forms] if BLANK in options.keep else forms
 
@@ -128,9 +133,9 @@ def _is_word(form: str) -> bool:
 def _case_question(written: _Written, forms: Sequence[str]) -> Problem | None:
     """The question whether case matters, as in AA, Aa and aa but not in Yes and YES."""
     spelled: dict[str, dict[str, int]] = {}
-    recurring = written.uses[written.uses > _MOST_SLIPS].tolist()
-    for text, form, uses in zip(written.texts, forms, recurring, strict=False):
-        if len(form) <= _LONGEST_SYMBOL and _is_word(form):
+    for at in written.commonest.tolist():
+        text, form, uses = written.texts[at], forms[at], int(written.uses[at])
+        if uses > _MOST_SLIPS and len(form) <= _LONGEST_SYMBOL and _is_word(form):
             spelled.setdefault(form, {}).setdefault(cells.tidy(text), uses)
     for form, texts in spelled.items():
         is_drift = len(form) > 2 and set(texts) <= {form, form.upper(), form.title()}
@@ -142,10 +147,12 @@ def _case_question(written: _Written, forms: Sequence[str]) -> Problem | None:
     return None
 
 
-def _normal_forms(texts: Sequence[str]) -> list[str]:
+def _normal_forms(texts: Sequence[str], commonest: Ints) -> list[str]:
     """Each text's, by its company: as an outline code, without a unit, or in thousands."""
     common = [
-        text for text in texts[:_JUDGED] if cells.normal_form(text) not in cells.MISSING_MARKS
+        text
+        for text in picked(texts, commonest)
+        if cells.normal_form(text) not in cells.MISSING_MARKS
     ]
     if _is_outline(common):
         return [
@@ -153,7 +160,7 @@ def _normal_forms(texts: Sequence[str]) -> list[str]:
             for text in texts
         ]
     if unit := _one_unit(common):
-        return _normal_forms([text.removesuffix(unit).strip() or text for text in texts])
+        return _normal_forms([text.removesuffix(unit).strip() or text for text in texts], commonest)
     if _has_thousands_marks(common):
         texts = [
             re.sub(r"\D", "", t) if cells.GROUPED.fullmatch(cells.tidy(t)) else t for t in texts

@@ -37,7 +37,7 @@ def _entries(grid: Grid, column: int, name: str) -> dict[str, list[str]]:
     """What each text of the column is spread into; empty if they are no ratings."""
     entries = {
         text: [label.strip(" '\"") for label in text.strip("[] ").split(",")]
-        for text in grid.column(column).texts
+        for text in grid.columns([column]).texts
         if text != name and text.strip()
     }
     lengths = set(map(len, entries.values()))
@@ -47,7 +47,7 @@ def _entries(grid: Grid, column: int, name: str) -> dict[str, list[str]]:
     ):
         return {}
     places = range(1, lengths.pop() + 1)
-    blanks = {text: ["" for _ in places] for text in grid.column(column).texts}
+    blanks = {text: ["" for _ in places] for text in grid.columns([column]).texts}
     return blanks | entries | {name: [f"{name} {place}" for place in places]}
 
 

@@ -15,7 +15,7 @@ _VOTES = {"1": "Included", "0": "Maybe", "-1": "Excluded"}
 
 def articles(grid: Grid, header: Sequence[str]) -> Grid | None:
     notes = [at for at, name in enumerate(header) if name.strip().lower() in ("notes", "note")]
-    if not notes or not any(map(_DECISIONS.search, grid.column(notes[0]).texts)):
+    if not notes or not any(map(_DECISIONS.search, grid.columns(notes[:1]).texts)):
         return None
     rows = records_of(grid)
     decisions = [

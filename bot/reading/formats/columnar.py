@@ -21,7 +21,7 @@ class ArrowGrid:
     name: str
     table: Any
     about: About
-    _columns: dict[int, Cells] = field(default_factory=dict)
+    _columns: dict[tuple[int, ...], Cells] = field(default_factory=dict)
 
     @property
     def height(self) -> int:
@@ -35,7 +35,7 @@ class ArrowGrid:
         return self.columns_at(indices).rows()
 
     def columns_at(self, rows: Sequence[int]) -> Cells:
-        return _all_coded(self.table.take(positions(np.array(rows, np.int64))).columns)
+        return _coded(self.table.take(positions(np.array(rows, np.int64))).columns)
 
     def find(self, row: Row) -> Ints:
         found = _where(pc.equal(self.table.column(0), texts(row[:1])[0]))
@@ -45,16 +45,16 @@ class ArrowGrid:
                 found = found[_where(pc.equal(cells, texts([text])[0]))]
         return found
 
-    def column(self, index: int) -> Cells:
-        if index not in self._columns:
-            self._columns[index] = _coded(self.table.column(index))
-        return self._columns[index]
+    def columns(self, indices: Sequence[int]) -> Cells:
+        if (wanted := tuple(indices)) not in self._columns:
+            self._columns[wanted] = _coded(self.table.select(wanted).columns)
+        return self._columns[wanted]
 
 
 def arrow_grid(name: str, columns: Sequence[Any], about: About = PLAIN) -> Grid:
     """From chunked arrays of text, without nulls."""
     if len(columns[0]) <= _MOST_CODED_ROWS:
-        return CodedGrid(name, _all_coded(columns), about)
+        return CodedGrid(name, _coded(columns), about)
     return ArrowGrid(name, pa.Table.from_arrays(columns, [""] * len(columns)), about)
 
 
@@ -68,15 +68,10 @@ def _end_to_end(columns: Sequence[Any]) -> Any:
     return pa.chunked_array([chunk for column in columns for chunk in column.chunks], pa.string())
 
 
-def _all_coded(columns: Sequence[Any]) -> Cells:
-    flat = _coded(_end_to_end(columns))
-    return Cells(flat.codes.reshape(len(columns), len(columns[0])), flat.texts)
-
-
-def _coded(column: Any) -> Cells:
-    coded = column.dictionary_encode().combine_chunks()
-    small = np.min_scalar_type(-len(coded.dictionary) - 1)
-    return Cells(np.from_dlpack(coded.indices).astype(small), coded.dictionary.to_pylist())
+def _coded(columns: Sequence[Any]) -> Cells:
+    coded = _end_to_end(columns).dictionary_encode().combine_chunks()
+    codes = np.from_dlpack(coded.indices).astype(np.min_scalar_type(-len(coded.dictionary) - 1))
+    return Cells(codes.reshape(len(columns), len(columns[0])), coded.dictionary.to_pylist())
 
 
 # Arrays are made from buffers, because pa.array() imports pandas wherever that is installed.

@@ -84,7 +84,7 @@ def test_small_and_large_grids_give_the_cells_that_were_written(height):
     chance = random.Random(height)
     rows = [chance.choices(["a", "b", "", "é"], k=3) for _ in range(height)]
     grid = delimited("", "sep=,\n" + "".join(",".join(row) + "\n" for row in rows))
-    assert grid.column(2).tolist() == [row[2] for row in rows]
+    assert grid.columns([2]).column(0).tolist() == [row[2] for row in rows]
     assert grid.columns_at([7, 3]).rows() == [rows[7], rows[3]]
     assert grid.find(rows[0]).tolist() == [at for at, row in enumerate(rows) if row == rows[0]]
     assert not len(grid.find(["a", "b", "absent"]))
