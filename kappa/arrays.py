@@ -1,6 +1,7 @@
 """Short names for the array types, and a few steps on arrays of codes."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import TypeVar
 
 import numpy as np
@@ -45,6 +46,14 @@ def crossed(first: Ints, second: Ints) -> Ints:
     pairs[(first < 0) | (second < 0)] = 0
     present, codes = compacted(pairs, int(pairs.max(initial=0)) + 1)
     return codes - 1 if len(present) and not present[0] else codes
+
+
+def tallies(codes: Ints, size: int) -> list[dict[int, int]]:
+    """For each row, how often it has each code from 0 to size − 1, in their order."""
+    starts = np.arange(len(codes) + 1) * size
+    found, counts = np.unique((codes + starts[:-1, None])[codes >= 0], return_counts=True)
+    pairs = list(zip((found % size).tolist(), counts.tolist(), strict=True))
+    return [dict(pairs[start:end]) for start, end in pairwise(found.searchsorted(starts).tolist())]
 
 
 def split_by(codes: Ints, size: int) -> list[Ints]:

@@ -1,12 +1,12 @@
 """Each item's pull on a coefficient: the root of paired tests, clustered errors and pooling."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from kappa.arrays import ROUNDING_ERROR, Floats, Ints, compacted
+from kappa.arrays import ROUNDING_ERROR, Floats, Ints
 from kappa.coefficient import Coefficient
 from kappa.comparing import Linearised
 from kappa.data import Ratings
@@ -30,28 +30,35 @@ class Itemised:
     def linearised(self, value: float, influence: Floats | None = None) -> Linearised:
         pulls = (self.model.influence if influence is None else influence)[self.kind]
         units = self.items if self.clusters is None else self.clusters
-        return Linearised(value, units, (pulls - pulls.mean()) / len(pulls))
+        return Linearised(value, units, (pulls - pulls.sum() / len(pulls)) / len(pulls))
 
 
-def itemised(shape: Shape, key: str) -> Itemised | None:
-    """None where the data list no items, or the coefficient has no model."""
+def itemised(shape: Shape, key: str, computed: Callable[[str], Coefficient]) -> Itemised | None:
+    """None where the data list no items, or the coefficient has no model.
+
+    `computed` gives the shape's coefficients by their keys.
+    """
     own, data = shape.sample.observations, shape.sample.data
     if own is None or not isinstance(data, Ratings | Crowd) or data.frequency is not None:
         return None
-    entry = COEFFICIENTS[COEFFICIENTS[key].linearised_as or key]
-    is_paired = np.bincount(own.item)[own.item] > 1
-    kept, item = compacted(own.item[is_paired], len(own.items))
-    kind: Ints = np.arange(len(kept))
-    if COEFFICIENTS[key].family is Family.COHEN:
-        counts, codes = shape.table.counts, shape.ratings.codes[kept]
-        kind = (np.cumsum(counts > 0) - 1).reshape(counts.shape)[codes[:, 0], codes[:, 1]]
+    if key == "w":
+        return None
+    entry, has_pair = COEFFICIENTS[key], np.bincount(own.item) > 1
+    [kept] = has_pair.nonzero()
+    if entry.family is Family.COHEN:  # Its kinds are the occupied cells of its table.
+        counts, (first, second) = shape.table.counts, shape.ratings.codes.T
+        kind = ((counts > 0).cumsum() - 1).take((first * len(counts) + second).take(kept))
+        coefficient = computed(entry.linearised_as or key)
     else:
+        kind, is_paired = np.arange(len(kept)), has_pair[own.item]
+        item = (has_pair.cumsum() - 1)[own.item[is_paired]]
         label = data.label if isinstance(data, Crowd) else data.codes[own.item, own.rater]
         one_by_one = Crowd(
             item, own.rater[is_paired], label[is_paired], data.categories, data.ordered
         )
         shape = Shape(replace(shape.sample, data=one_by_one), shape.weights)
-    model = getattr(entry.compute(shape).inference, "model", None) if key != "w" else None
+        coefficient = COEFFICIENTS[entry.linearised_as or key].compute(shape)
+    model = getattr(coefficient.inference, "model", None)
     clusters = None if own.cluster is None else own.cluster[kept]
     return None if model is None else Itemised(model, kind, own.items[kept], clusters)
 

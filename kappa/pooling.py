@@ -68,8 +68,11 @@ def _pools(pulls: Floats, frequency: Floats) -> Ints:
 
 def _canonical_order(features: Floats, links: Floats) -> Ints:
     """Colour refinement: tell kinds apart by their own features, then by their neighbours'."""
+    frequency = features[-1].round(9)
+    if len(set(frequency.tolist())) == len(frequency):  # It sorts first, and here leaves no tie.
+        return np.argsort(-frequency)
     edges = _hashed(links)
-    colour = _ranks(np.vstack([_hashed(row) for row in features[:-1]] + [features[-1].round(9)]))
+    colour = _ranks(np.vstack([_hashed(row) for row in features[:-1]] + [frequency]))
     while colour.max() + 1 < len(colour):
         neighbours = _scrambled(edges + _scrambled(colour.astype(np.uint64) + _GOLDEN)).sum(axis=1)
         refined = _ranks(np.vstack([neighbours, colour.astype(np.uint64)]))

@@ -30,9 +30,11 @@ def quantiles(form: Form, shares: Sequence[float]) -> Floats:
         points = steps * np.arange(start + 1, start + 1 + _BATCH, dtype=np.uint32)
         return form.values(slices.take((points >> (32 - _BITS)) + offsets))
 
-    pilot = batch(0)
-    needed = _draws_needed(pilot, shares[0], len(slices)) if len(shares) == 2 else 4 * _BATCH
-    return _at(np.concatenate([pilot, *map(batch, range(_BATCH, needed, _BATCH))]), shares)
+    draws = _ordered(batch(0))
+    needed = _draws_needed(draws, shares[0], len(slices)) if len(shares) == 2 else 4 * _BATCH
+    if needed > _BATCH:
+        draws = _ordered(np.concatenate([draws, *map(batch, range(_BATCH, needed, _BATCH))]))
+    return _at(draws, shares)
 
 
 def _draws_needed(pilot: Floats, tail: float, dimensions: int) -> int:
@@ -47,8 +49,11 @@ def _draws_needed(pilot: Floats, tail: float, dimensions: int) -> int:
     return min(_MOST_DRAWS, int(tail * (sparsity / tolerated) ** 2 / advantage))
 
 
-def _at(values: Floats, shares: Sequence[float]) -> Floats:
-    ordered = np.sort(values[np.isfinite(values)])
+def _ordered(values: Floats) -> Floats:
+    return np.sort(values[np.isfinite(values)])
+
+
+def _at(ordered: Floats, shares: Sequence[float]) -> Floats:
     return ordered.take([int(share * len(ordered)) for share in shares], mode="clip")
 
 

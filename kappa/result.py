@@ -148,7 +148,7 @@ class Result:
         return count if count < len(paired) else 0
 
     def itemised(self, key: str) -> influence.Itemised | None:
-        return influence.itemised(self.shape, key)
+        return influence.itemised(self.shape, key, self.__getitem__)
 
     def linearised(self, key: str | None = None) -> Linearised | None:
         value = self[key or self.key].value

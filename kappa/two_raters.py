@@ -21,7 +21,7 @@ from kappa.coefficient import (
     resampled_limits,
 )
 from kappa.data import Table, as_table, crosstab
-from kappa.distances import Weights, full_penalty, penalties, weighted
+from kappa.distances import Matrix, Weights, full_penalty, penalties, weighted
 from kappa.errors import DataError
 from kappa.model import Model, Slots, standard_error
 
@@ -200,9 +200,8 @@ class _CohenInference:
         rows, columns = np.nonzero(counts)
         ones = np.ones((len(rows), 1))
         first, second = (Slots(side[:, None], ones, len(counts)) for side in (rows, columns))
-        distance = weighted(self.weights, len(counts), self.table.ordered)
-        disagreement = distance.between(rows, columns)
-        return Model(counts[rows, columns], disagreement, ones[:, 0], first, second, distance)
+        disagreement, chance = self._distance[rows, columns], Matrix(self._distance)
+        return Model(counts[rows, columns], disagreement, ones[:, 0], first, second, chance)
 
 
 @dataclass(frozen=True)

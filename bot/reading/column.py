@@ -1,12 +1,14 @@
 """A column's name, and what a sample of its cells shows."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
 
 from bot.reading import cells, headers
+from bot.reading.frame_sample import FrameSample, Vocabulary
 from bot.reading.grid import Cells
 from bot.reading.headers import Hint
 from bot.reading.ledger import Reason
@@ -14,7 +16,6 @@ from bot.reading.shares import NEARLY_ALL, most_of, share_of
 from kappa.arrays import Flags, Floats, Ints
 from kappa.labels import factorize
 
-_LARGEST_NUMBER = 1e100  # Sums of squares must not overflow.
 _STEPS_OF_A_SCALE = (5, 20)  # always few enough, and never, however many rows there are
 _UNIQUE_SHARE = 0.95  # An id may have been typed twice.
 _DATED_SHARE = 0.8
@@ -29,42 +30,23 @@ FEWEST_NAMES = 8  # Up to so many different values are as likely to be categorie
 
 
 @dataclass(frozen=True, eq=False)
-class Vocabulary:
-    """The different normal forms in a grid's sample, shared so that columns compare as numbers."""
-
-    forms: Sequence[str]
-
-    @classmethod
-    def coding(cls, texts: Cells) -> tuple[Ints, "Vocabulary"]:
-        """Each cell's code, or -1 if it is blank or a missing mark."""
-        codes, forms = factorize(list(map(cells.normal_form, texts.texts)))
-        marks = cells.MISSING_MARKS - ({"-"} if "+" in forms else set())
-        codes[np.array([form in marks for form in forms], bool)[codes]] = -1
-        return codes[texts.codes], cls(forms)
-
-    @cached_property
-    def numbers(self) -> Floats:
-        """NaN for a word, and last for the code -1."""
-        return cells.numbers([*self.forms, ""]).clip(-_LARGEST_NUMBER, _LARGEST_NUMBER)
-
-
-@dataclass(frozen=True, eq=False)
 class Column:
     index: int
     name: str
     is_named: bool
-    load_sample: Callable[[], tuple[Ints, Vocabulary]]
+    load_sample: Callable[[], FrameSample]
     load: Callable[[], Cells]
     shared_heading: str = ""  # as written, where other columns have the very same
 
     @cached_property
     def codes(self) -> Ints:
         """Of the sampled rows."""
-        return self.load_sample()[0]
+        codes: Ints = self.load_sample().codes[self.index]
+        return codes
 
-    @cached_property
+    @property
     def vocabulary(self) -> Vocabulary:
-        return self.load_sample()[1]
+        return self.load_sample().vocabulary
 
     @cached_property
     def cells(self) -> Cells:
@@ -95,14 +77,13 @@ class Column:
 
     @cached_property
     def uses(self) -> dict[int, int]:
-        values, counts = np.unique(self.codes[self.filled], return_counts=True)
-        return dict(zip(values.tolist(), counts.tolist(), strict=True))
+        return self.load_sample().uses[self.index]
 
     @cached_property
     def size(self) -> int:
-        return int(self.filled.sum())
+        return sum(self.uses.values())
 
-    @property
+    @cached_property
     def distinct(self) -> int:
         return len(self.uses)
 
@@ -112,12 +93,11 @@ class Column:
 
     @cached_property
     def is_numeric(self) -> bool:
-        return bool(np.isfinite(self.numbers).sum() > NEARLY_ALL * self.size)
+        return self.load_sample().numeric_cells[self.index] > NEARLY_ALL * self.size
 
-    @cached_property
+    @property
     def is_count(self) -> bool:
-        values = self.numbers[self.filled]
-        return bool(self.size and ((values >= 0) & (values == values.round())).all())
+        return 0 < self.size == self.load_sample().count_cells[self.index]
 
     @cached_property
     def has_fractions(self) -> bool:
@@ -142,7 +122,7 @@ class Column:
 
     @cached_property
     def examples(self) -> list[str]:
-        return [self.vocabulary.forms[code] for code in list(self.uses)[:_EXAMPLES]]
+        return list(map(self.vocabulary.forms.__getitem__, islice(self.uses, _EXAMPLES)))
 
     @cached_property
     def is_date(self) -> bool:
@@ -160,7 +140,7 @@ class Column:
     @cached_property
     def is_serial(self) -> bool:
         """Whether it could number the rows. Ranks and sorted measurements look the same."""
-        if not self.is_count or not self.is_unique:
+        if not (self.is_unique and self.is_count):
             return False
         values = self.numbers[self.filled]
         rises = self.index == 0 and (np.diff(values) > 0).all()
@@ -186,8 +166,8 @@ class Column:
         is_nameless = not self.is_named or not headers.words(self.name)
         if is_nameless:
             return self.index == 0 and self.size >= _FEWEST_NUMBERED_ROWS and self.counts_rows
-        is_name = self.is_count or not self.is_numeric
-        return bool(is_called_item and self.is_unique and is_name and self.stem is None)
+        is_name = self.is_unique and (self.is_count or not self.is_numeric)
+        return bool(is_called_item and is_name and self.stem is None)
 
     @cached_property
     def reason(self) -> Reason | None:

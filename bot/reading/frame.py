@@ -4,14 +4,15 @@ import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import accumulate, count
 
 import numpy as np
 
 from bot.problems import Cause, problem
 from bot.reading import cells
-from bot.reading.column import Column, Vocabulary
+from bot.reading.column import Column
+from bot.reading.frame_sample import FrameSample, Vocabulary
 from bot.reading.grid import Cells, Grid, Row
 from bot.reading.spec import Source
 from kappa.arrays import Ints
@@ -67,11 +68,16 @@ class Part:
         return Cells(codes, [*own.texts, ""])
 
     def sample(self, rows: Ints, name: str) -> Cells:
-        """The reading's columns in these of the part's rows, and last a column of the name."""
+        """The reading's columns in these of the part's rows, and twice a column of the name.
+
+        Those two stand for the sheet's name and the row's number.
+        """
         own = self.grid.columns_at(self.rows[rows].tolist())
         named, blank = (np.full(len(rows), len(own.texts) + at) for at in (0, 1))
-        codes = np.vstack([own.codes, named, blank])[[*self.source.columns, self.grid.width]]
-        return Cells(codes, [*own.texts, name, ""])
+        codes = np.vstack([own.codes, named, blank])
+        return Cells(
+            codes[[*self.source.columns, self.grid.width, self.grid.width]], [*own.texts, name, ""]
+        )
 
 
 class Frame:
@@ -137,33 +143,29 @@ class Frame:
         return [part for part in self.parts if part.source.columns[column.index] >= 0]
 
     @cached_property
-    def _sample(self) -> tuple[Ints, Vocabulary]:
-        """Columns × sampled rows, with the sheet name last."""
+    def _sample(self) -> FrameSample:
         starts, parts = np.cumsum([0, *self.heights]), []
         for part, name, start in zip(self.parts, self.sheet_names, starts, strict=False):
             own = self.sampled_rows - start
             parts.append(part.sample(own[(own >= 0) & (own < len(part.rows))], f"sheet {name}"))
-        return Vocabulary.coding(Cells.joined(parts))
+        return FrameSample(*Vocabulary.coding(Cells.joined(parts)))
 
     def _column(self, index: int, is_named: bool, shared_heading: str) -> Column:
         def load() -> Cells:
             return self.cells([index]).column(0)
 
-        sample = partial(self._sampled, index)
-        return Column(index, self.names[index], is_named, sample, load, shared_heading)
+        return Column(
+            index, self.names[index], is_named, lambda: self._sample, load, shared_heading
+        )
 
     def _added(self, index: int, name: str, load: Callable[[], Cells]) -> Column:
-        return Column(index, name, False, partial(self._sampled, -1), load)
+        return Column(index, name, False, lambda: self._sample, load)
 
     @cached_property
     def in_long_series(self) -> set[Column]:
         """The columns such as Coder 1 to Coder 5, which name neither raters nor items."""
         stems = Counter(column.stem for column in self.columns if column.stem)
         return {column for column in self.columns if stems[column.stem or ""] >= _LONG_SERIES}
-
-    def _sampled(self, index: int) -> tuple[Ints, Vocabulary]:
-        codes, vocabulary = self._sample
-        return codes[index], vocabulary
 
     def _sheet_names(self) -> Cells:
         return Cells(np.repeat(np.arange(len(self.parts)), self.heights), self.sheet_names)

@@ -4,8 +4,9 @@ import re
 import tomllib
 import unicodedata
 from enum import Flag, auto
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 _LONGEST_ROLE = 3  # words, as in second human coder
 _READ_CHARACTERS = 200
@@ -36,6 +37,10 @@ class Hint(Flag):
     MODEL = auto()
     ASIDE = FLAG | NOTE | PROCESS
     BOOKKEEPING = ASIDE | FINAL | TIME | BACKGROUND | COUNT | TOTAL | IDENTIFIER
+
+    if not TYPE_CHECKING:  # Flag's own operators took a twentieth of a wide file's time.
+        __hash__ = object.__hash__
+        __and__, __or__ = cache(Flag.__and__), cache(Flag.__or__)
 
 
 # Not \w, which would cut words at the vowel signs of Indic scripts.

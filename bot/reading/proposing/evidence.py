@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import combinations, islice, pairwise
+from operator import attrgetter
 
 import numpy as np
 
@@ -37,30 +38,30 @@ def column_agreement_points(columns: Sequence[Column]) -> float:
     return agreement_points([column.codes for column in columns], columns[0].vocabulary.numbers)
 
 
-def pooled_uses(columns: Iterable[Column]) -> Counter[int]:
-    uses: Counter[int] = Counter()
+def pooled_uses(columns: Iterable[Column]) -> dict[int, int]:
+    uses: dict[int, int] = {}
     for column in columns:
-        uses.update(column.uses)
+        _add(uses, column.uses)
     return uses
 
 
 def families(columns: Iterable[Column]) -> list[list[Column]]:
     """Group the columns that draw on one vocabulary, or measure on one scale."""
-    groups: list[tuple[list[Column], Counter[int]]] = []
+    groups: list[tuple[list[Column], dict[int, int]]] = []
     for column in columns:
         nearest = groups[-_NEAREST_FAMILIES:]
         joined = [group for group in nearest if _belongs(column, group[0][0], group[1])]
         if not joined:
-            groups.append(([column], Counter(column.uses)))
+            groups.append(([column], dict(column.uses)))
             continue
-        members, uses = joined[0]
-        for other in joined[1:]:
+        (members, uses), *others = joined
+        for other in others:
             members += other[0]
-            uses.update(other[1])
-        groups = [group for group in groups if not any(group is other for other in joined[1:])]
+            _add(uses, other[1])
+            groups = [group for group in groups if group is not other]
         members.append(column)
-        uses.update(column.uses)
-    return [sorted(members, key=lambda column: column.index) for members, _ in groups]
+        _add(uses, column.uses)
+    return [sorted(members, key=attrgetter("index")) for members, _ in groups]
 
 
 def are_alike(first: Column, second: Column) -> bool:
@@ -123,16 +124,21 @@ def _correlation(first: Floats, second: Floats) -> float:
     return float(x @ y / spread) if spread else -1.0
 
 
+def _add(uses: dict[int, int], more: dict[int, int]) -> None:
+    for code, count in more.items():
+        uses[code] = uses.get(code, 0) + count
+
+
 def _share_within(own: dict[int, int], other: dict[int, int]) -> float:
     return sum(map(own.__getitem__, own.keys() & other.keys())) / (sum(own.values()) or 1)
 
 
 def _belongs(column: Column, member: Column, uses: dict[int, int]) -> bool:
     """Whether it fits a family, given one member and the uses of all of them."""
-    few, many = sorted((column, member), key=lambda each: each.distinct)
+    few, many = (member, column) if member.distinct < column.distinct else (column, member)
     if _is_far_finer(many, few):
         return False
-    if column.is_numeric and member.is_numeric and many.is_measurement:
+    if many.is_measurement and few.is_numeric:
         (low, high), (other_low, other_high) = column.middle_range, member.middle_range
         shared = min(high, other_high) - max(low, other_low)
         return bool(shared > _SHARED_RANGE * (max(high, other_high) - min(low, other_low)))

@@ -55,7 +55,7 @@ class ColumnProfile:
     @cached_property
     def is_patterned(self) -> bool:
         """Whether its cells are known by their shape, as ids and measurements are."""
-        return self.shape is not None and (not self.is_categorical or len(self.uses) > _MOST_STEPS)
+        return (not self.is_categorical or len(self.uses) > _MOST_STEPS) and self.shape is not None
 
     @cached_property
     def _numbers(self) -> dict[str, float]:
