@@ -12,7 +12,7 @@ from babel import Locale
 from babel.lists import format_list
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
-from babel.numbers import get_decimal_symbol, parse_pattern
+from babel.numbers import get_decimal_symbol, get_group_symbol, parse_pattern
 
 from bot.reply import printable
 from kappa import rounded
@@ -53,6 +53,10 @@ class Voice:
         self.language = language
         self.locale = Locale.parse(language)
         self._catalog = _compiled(language)
+        marks = {".": get_decimal_symbol(self.locale), ",": get_group_symbol(self.locale)}
+        self._marks = str.maketrans(
+            marks
+        )  # Babel's own formatting took an eighth of a card's time.
         # French sets these marks off with a space.
         self.colon, self.semicolon = ("\u00a0: ", "\u202f; ") if language == "fr" else (": ", "; ")
         self.list_separator = ", " if get_decimal_symbol(self.locale) == "." else self.semicolon
@@ -71,8 +75,7 @@ class Voice:
         if value == float("-inf"):
             return "-∞"
         is_grouped = abs(value) >= _FIVE_DIGITS or self.language not in _FOUR_DIGITS_UNGROUPED
-        pattern = _pattern(f"#,##0.{'0' * places}".rstrip("."))
-        return str(pattern.apply(rounded(value, places), self.locale, group_separator=is_grouped))
+        return format(rounded(value, places), ",f" if is_grouped else "f").translate(self._marks)
 
     def example(self, typed: str) -> str:
         """Something to type, with this language's decimal mark and its letters for yes and no."""

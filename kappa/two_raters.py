@@ -163,9 +163,10 @@ class _CohenInference:
     def null_standard_error(self) -> float:
         rows = np.array(self.table.row_totals) / self.table.n
         columns = np.array(self.table.column_totals) / self.table.n
-        distance = self._distance[np.ix_(rows > 0, columns > 0)]
+        distance = self._distance[rows > 0][:, columns > 0]
+        steps = distance - distance[:, :1]
         # These margins fix kappa at 0, as when one rater never varies.
-        if np.allclose(distance - distance[:, :1], distance[0] - distance[0, 0], 0, ROUNDING_ERROR):
+        if abs(steps - steps[0]).max() <= ROUNDING_ERROR:
             return 0.0
         rows, columns = rows[rows > 0], columns[columns > 0]
         expected = self.model.expected

@@ -38,11 +38,11 @@ def square(
         return []
     letters = ascii_uppercase[: len(names)]
     widths = (WIDTH, *range(10, 2, -1))
-    attempts = [
+    attempts = (
         ([clip(n, side) for n in names], [clip(n, top) for n in names], gap)
         for top in widths
         for side, gap in ((max(top, 10), 2), (max(top, 10), 1), (max(top, 6), 1))
-    ]
+    )
     for sides, tops, gap in attempts:
         lines = aligned(
             [[corner, *tops], *([n, *row] for n, row in zip(sides, cells, strict=True))], gap

@@ -31,7 +31,6 @@ _NOT_PLAIN_DATA = (Cause.UNREADABLE, Cause.UNEVEN_LINES, Cause.INCOMPLETE_KEYS)
 
 def read_message(message: str, options: Options) -> Attempt:
     """Typed data, whatever words surround them."""
-    numbers = numbers_of_a_word_problem(message)
     if options.cells is None:
         try:
             found = extract(message, options.total, options.layout == "table")
@@ -39,9 +38,9 @@ def read_message(message: str, options: Options) -> Attempt:
                 found.data, replace(options, total=None) if found.has_total else options
             )
         except Problem as refusal:
-            if not numbers or refusal.cause not in _NOT_PLAIN_DATA:
+            if refusal.cause not in _NOT_PLAIN_DATA or not numbers_of_a_word_problem(message):
                 raise
-    if not numbers:
+    if not (numbers := numbers_of_a_word_problem(message)):
         options.refuse("cells")
     a, b, c, d = four_counts(numbers, options.cells)
     return read_text(f"a={a} b={b} c={c} d={d}", options)
