@@ -12,6 +12,7 @@ Ints = NDArray[np.integer]
 Flags = NDArray[np.bool_]
 Value = TypeVar("Value")
 _WIDEST_TALLIED = 8  # Up to so many possible codes for each entry, counting beats sorting.
+_LARGEST_KEY = 2**62
 _GLANCE = 2000  # So many entries nearly always show every category.
 ROUNDING_ERROR = 1e-12  # Figures near 1 that differ by less are equal.
 
@@ -46,6 +47,20 @@ def crossed(first: Ints, second: Ints) -> Ints:
     pairs[(first < 0) | (second < 0)] = 0
     present, codes = compacted(pairs, int(pairs.max(initial=0)) + 1)
     return codes - 1 if len(present) and not present[0] else codes
+
+
+def distinct_rows(columns: Sequence[Ints]) -> int:
+    """How many different rows these columns of codes make; -1 is a code like any other."""
+    key: Ints = np.zeros(len(columns[0]), np.int64)
+    size = 1
+    for column in columns:
+        width = int(column.max(initial=0)) + 2
+        if size * width > _LARGEST_KEY:
+            present, key = np.unique(key, return_inverse=True)
+            size = len(present)
+        key, size = key * width + column, size * width
+    key.sort()
+    return int(np.count_nonzero(key[1:] != key[:-1])) + min(1, len(key))
 
 
 def tallies(codes: Ints, size: int) -> list[dict[int, int]]:

@@ -26,6 +26,7 @@ _WIDEST_NUMBERING = 1.2  # the range of row numbers over their count, where some
 _FEWEST_NUMBERED_ROWS = 5  # In fewer, scores rise by one by chance.
 _REPEATS_OF_A_LABEL = 4  # Labels are used so often on average, and ids are not.
 _TRIMMED_SHARE = 0.1
+_ADJACENT_NAMES = 0.02  # In merged cells, a name is nearly always followed by a blank.
 FEWEST_NAMES = 8  # Up to so many different values are as likely to be categories.
 
 
@@ -102,7 +103,8 @@ class Column:
     @cached_property
     def has_fractions(self) -> bool:
         """Whether it holds decimals, and so cannot name items or raters."""
-        return self.is_numeric and bool((self.numbers > np.floor(self.numbers)).any())
+        is_possible = self.is_numeric and not self.is_count
+        return is_possible and bool((self.numbers > np.floor(self.numbers)).any())
 
     @property
     def is_unique(self) -> bool:
@@ -145,6 +147,14 @@ class Column:
         values = self.numbers[self.filled]
         rises = self.index == 0 and (np.diff(values) > 0).all()
         return bool(rises or np.ptp(values) < _WIDEST_NUMBERING * self.size)
+
+    @cached_property
+    def is_merged(self) -> bool:
+        """Whether it names only the first row of each run, as merged cells do."""
+        if not 1 < self.size <= len(self.codes) / 2:
+            return False
+        filled = self.filled
+        return bool(filled[0] and np.mean(filled[1:] & filled[:-1]) < _ADJACENT_NAMES)
 
     @property
     def counts_rows(self) -> bool:

@@ -15,7 +15,7 @@ from bot.reading.given import Given
 from bot.reading.headers import Hint
 from bot.reading.places import carried_down
 from bot.reading.shares import MOSTLY, NEARLY_ALL
-from kappa.arrays import Ints, compacted, crossed
+from kappa.arrays import Ints, compacted, crossed, distinct_rows
 
 _KEY_WORDS = Hint.ITEM | Hint.IDENTIFIER | Hint.OCCASION | Hint.VARIABLE
 _NEARLY_UNIQUE = 0.8
@@ -28,7 +28,6 @@ _WELL_PAIRED = 0.5  # With such a unique key, no longer one is sought.
 _AS_WELL_PAIRED = 0.95
 _LEAST_ROOM = 0.25  # of the rows; a sample does not show every value
 _MOST_RATINGS = 8  # of an item, usually; what repeats more often is tried last
-_ADJACENT_NAMES = 0.02  # In merged cells, a name is nearly always followed by a blank.
 # What each sign, from 0 to 1, adds to a key's merit. Uniqueness outweighs all else.
 _MERITS = {
     "unique": 4, "wholly unique": 0.5, "paired": 2, "balanced": 0.5, "named": 1, "worded": 0.1,
@@ -39,9 +38,15 @@ _MERITS = {
 @dataclass(frozen=True, eq=False)
 class ItemKey:
     columns: tuple[Column, ...]
-    codes: Ints  # for each row; -1 for none
+    parts: Sequence[Ints]  # each column's ids
     rater: Ints
     fills_down: bool = False
+
+    @cached_property
+    def codes(self) -> Ints:
+        """For each row; -1 for none. In a key of several parts, a blank is a value."""
+        parts = self.parts
+        return reduce(crossed, (part + 1 for part in parts)) if parts[1:] else parts[0]
 
     @cached_property
     def _raters_by_item(self) -> Ints:
@@ -57,9 +62,10 @@ class ItemKey:
     @cached_property
     def uniqueness(self) -> float:
         """The share of the rows that do not repeat an item and a rater."""
-        return float(
-            self._raters_by_item.sum() / max(1, np.sum((self.codes >= 0) & (self.rater >= 0)))
-        )
+        is_placed = self.rater >= 0 if self.parts[1:] else (self.rater >= 0) & (self.codes >= 0)
+        rows = slice(None) if is_placed.all() else is_placed
+        different = distinct_rows([each[rows] for each in (*self.parts, self.rater)])
+        return different / max(1, int(np.count_nonzero(is_placed)))
 
     @cached_property
     def pairing(self) -> float:
@@ -130,10 +136,9 @@ def _is_finer_id(key: ItemKey, other: ItemKey) -> bool:
 
 
 def key_of(columns: Sequence[Column], raters: Ints) -> ItemKey:
-    fills_down = any(map(_is_merged, columns))
+    fills_down = any(column.is_merged for column in columns)
     parts = [carried_down(column.ids) if fills_down else column.ids for column in columns]
-    codes = reduce(crossed, (part + 1 for part in parts)) if parts[1:] else parts[0]
-    return ItemKey(tuple(columns), codes, raters, fills_down)
+    return ItemKey(tuple(columns), parts, raters, fills_down)
 
 
 def varies_within(codes: Ints, groups: Ints) -> bool:
@@ -168,16 +173,14 @@ def _tried(candidates: Sequence[Column], size: int, height: int) -> Iterator[tup
 
 def _candidates(frame: Frame, given: Given, rater: Column | None) -> list[Column]:
     def may_name_items(column: Column) -> bool:
-        is_full = column.size >= MOSTLY * (rater.size if rater else frame.sampled) or _is_merged(
-            column
-        )
-        repeats = 1 < column.distinct < column.size or _is_merged(column)
+        is_full = column.size >= MOSTLY * (rater.size if rater else frame.sampled)
+        repeats = column.is_merged or (is_full and 1 < column.distinct < column.size)
         is_name = not column.has_fractions or column.hints & _KEY_WORDS
         is_rating = column in given.ratings or column is rater or column is given.reference
         is_rating |= column in frame.in_long_series
         is_label = column.hints & (Hint.LABEL | Hint.NOTE) and not column.hints & _KEY_WORDS
         is_label = is_label and (column.is_numeric or rater is frame.sheet)
-        return bool(is_full and repeats and is_name and not (is_rating or is_label))
+        return bool(repeats and is_name and not (is_rating or is_label))
 
     columns = filter(may_name_items, [*given.free(frame), *given.grouping])
     ranked = sorted(
@@ -189,13 +192,3 @@ def _candidates(frame: Frame, given: Given, rater: Column | None) -> list[Column
         ),
     )
     return ranked[:_MOST_COLUMNS]
-
-
-def _is_merged(column: Column) -> bool:
-    """Whether it names only the first row of each run, as merged cells do."""
-    filled = column.filled
-    return bool(
-        filled[0]
-        and 1 < column.size <= len(filled) / 2
-        and np.mean(filled[1:] & filled[:-1]) < _ADJACENT_NAMES
-    )

@@ -74,7 +74,8 @@ def _by_position(frame: Frame, given: Given, keys: Sequence[ItemKey]) -> list[It
     has_ids = any(c.is_id and c.size > frame.sampled / 2 for c in given.free(frame))
     if given.item or (has_ids and not keys):
         return []
-    return [ItemKey((frame.row,), frame.row_numbers(frame.keeps_its_blank_rows), frame.sheet.ids)]
+    rows = frame.row_numbers(frame.keeps_its_blank_rows)
+    return [ItemKey((frame.row,), [rows], frame.sheet.ids)]
 
 
 def _ordered(
