@@ -24,11 +24,13 @@ def quantiles(form: Form, shares: Sequence[float]) -> Floats:
     """At these shares, lowest first. The same form gives the same answer."""
     slices = np.array([_gamma_slices(shape) for shape in form.frequency.tolist()])
     steps = _richtmyer_steps()[: len(slices), None]
-    offsets = np.arange(len(slices))[:, None] << _BITS
+    offsets = np.arange(len(slices), dtype=np.uint32)[:, None] << _BITS
 
     def batch(start: int) -> Floats:
         points = steps * np.arange(start + 1, start + 1 + _BATCH, dtype=np.uint32)
-        return form.values(slices.take((points >> (32 - _BITS)) + offsets))
+        points >>= 32 - _BITS
+        points += offsets
+        return form.values(slices.take(points))
 
     draws = _ordered(batch(0))
     needed = _draws_needed(draws, shares[0], len(slices)) if len(shares) == 2 else 4 * _BATCH

@@ -3,7 +3,7 @@
 import io
 import textwrap
 import warnings
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -35,6 +35,7 @@ _STYLE: Any = {
 }
 _MOST_ANNOTATED = 15  # values; beyond, measurements are better seen as differences
 _MOST_NAMED = 30
+_MARGIN = 0.02  # of the width of the axes
 _MOST_POINTS = 5000
 _WHOLE_TICKS_FROM = 10  # An axis that spans less needs decimals.
 _SMALLEST_LETTERS = 6  # points
@@ -193,13 +194,13 @@ def _scatter(axes: Axes, report: Report, t: Voice) -> None:
 
 
 def _estimates(axes: Axes, estimates: Sequence[Plotted], letters: Lettering, t: Voice) -> None:
-    for row, (_, value, interval) in enumerate(estimates):
-        _point(axes, row, value, interval)
-    rows = range(len(estimates))
-    axes.set_yticks(rows, [letters(name, 20) for name, _, _ in estimates])
-    figures = axes.secondary_yaxis("right")
-    figures.set_yticks(rows, [_printed(each, t) for each in estimates], size=10)
-    figures.tick_params(length=0)
+    _points(axes, dict(enumerate(estimates)))
+    # Plain text is laid out several times quicker than the labels of ticks.
+    beside: Any = {"transform": axes.get_yaxis_transform(), "va": "center_baseline"}
+    for row, each in enumerate(estimates):
+        axes.text(-_MARGIN, row, letters(each.name, 20), ha="right", **beside)
+        axes.text(1 + _MARGIN, row, _printed(each, t), size=10, **beside)
+    axes.set_yticks([])
     lowest = min([0.0, *(i.low if i else v or 0 for _, v, i in estimates)])
     axes.set(xlim=(max(lowest, -1) - 0.04, 1.04), ylim=(len(estimates) - 0.4, -0.6))
     axes.axvline(0, c="#555555", lw=1)
@@ -237,15 +238,18 @@ def _scale(axes: Axes, report: Report, t: Voice) -> None:
             axes.text(
                 (low + high) / 2, 0.68, label, ha="center", va="center", size=min(10, fitting)
             )
-    _point(axes, 0.2, value, interval)
+    _points(axes, {0.2: Plotted("", value, interval)})
     ticks = [edge for edge in edges if edge >= 0 or edge < _CROWDS_ZERO]
     axes.set_xticks(ticks, [t.number(edge, 2) for edge in ticks], fontsize=10)
     axes.set(xlim=(left, 1), ylim=(0, 1), yticks=[])
     axes.set_xlabel(t(terms.SCALES[report.benchmark]), size=10)
 
 
-def _point(axes: Axes, height: float, value: float | None, interval: kappa.Interval | None) -> None:
-    if interval:
-        axes.plot(interval, [height] * 2, c=_INK, lw=2.5, marker="|", ms=9, clip_on=False)
-    if value is not None:
-        axes.plot(value, height, "o", c=_INK, ms=9, mec="white", clip_on=False)
+def _points(axes: Axes, by_height: Mapping[float, Plotted]) -> None:
+    spans = [(*each.interval, height) for height, each in by_height.items() if each.interval]
+    ends = [
+        (x, height) for low, high, height in spans for x in (low, high, np.nan)
+    ]  # NaN parts them.
+    dots = [(each.value, height) for height, each in by_height.items() if each.value is not None]
+    axes.plot(*zip(*ends, strict=True), c=_INK, lw=2.5, marker="|", ms=9, clip_on=False)
+    axes.plot(*zip(*dots, strict=True), c=_INK, lw=0, marker="o", ms=9, mec="white", clip_on=False)

@@ -78,12 +78,12 @@ def marked_file(job: tuple[str, str], files: Sequence[LocalFile]) -> Reply:
     words, t = job[0], voice(job[1])
     shared = table_in(words, Cause.BAD_CHECK) if any(map(str.isdecimal, words)) else None
     names, works = class_work(files[0], shared)
-    marked = [_marked(work, t) for work in works]
-    each = [mark(work.table, work.answers).values() for work in works if work.table]
+    each = [mark(work.table, work.answers) if work.table else {} for work in works]
+    marked = [_marked(work, marks, t) for work, marks in zip(works, each, strict=True)]
     mistakes: Mistakes = Counter(
-        next((m.slip for m in own if m.slip), "other")
+        next((m.slip for m in own.values() if m.slip), "other")
         for own in each
-        if not all(m.is_right for m in own)
+        if not all(m.is_right for m in own.values())
     )
     header: list[Value] = [*names, t("Mark"), "κ", "pₒ", "pₑ", t("Note")]
     rows = [[*work.row, *row] for work, row in zip(works, marked, strict=True)]
@@ -117,10 +117,9 @@ def _mistake_name(mistake: Slip | str, t: Voice) -> str:
     return t(CONCEPTS[mistake]) if mistake in CONCEPTS else t("Other slips")
 
 
-def _marked(work: StudentWork, t: Voice) -> list[Value]:
+def _marked(work: StudentWork, marks: dict[str, Mark], t: Voice) -> list[Value]:
     if work.table is None or "kappa" not in work.answers:
         return [t("unreadable")]
-    marks = mark(work.table, work.answers)
     result = kappa.cohen(work.table)
     is_right = all(each.is_right for each in marks.values())
     wrong = [f"✗ {SYMBOLS[name]}" for name, each in marks.items() if not each.is_right]

@@ -19,6 +19,7 @@ from bot.reading.ledger import Ledger, Reason
 from bot.reading.melt import Melt, melted
 from bot.reading.spec import Spec, Use
 from bot.reading.spellings import spellings_of
+from kappa.arrays import used_in
 
 
 def apply(spec: Spec, frame: Frame, options: Options, is_proposed: bool = False) -> Attempt:
@@ -108,7 +109,7 @@ def _matched(melt: Melt) -> Note:
     """How many rows of each file have their item in another."""
     frame, item = melt.places.frame, melt.places.item
     own = frame.by_part(item)
-    files = np.bincount(np.concatenate([np.unique(ids[ids >= 0]) for ids in own]))
+    files = np.bincount(np.concatenate(list(map(used_in, own))))
     counts = [
         f"{name} {np.sum(files[ids[ids >= 0]] > 1)}/{len(ids)}"
         for name, ids in zip(frame.sheet_names, own, strict=True)

@@ -1,6 +1,7 @@
 """A manuscript as a Word document in APA style."""
 
 import io
+from copy import deepcopy
 from typing import Any
 
 import docx
@@ -8,6 +9,7 @@ from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 from docx.shared import Inches, Pt
+from docx.text.paragraph import Paragraph
 
 from bot.i18n import Voice
 from bot.presentation.chart import Chart
@@ -17,6 +19,7 @@ from bot.reply import printable
 _INDENT = Inches(0.5)
 _PAGE_WIDTH, _FIGURE_WIDTH, _FIGURE_HEIGHT = 6.5, 5.5, 7.0  # inches
 _ROWS_PER_PAGE = 20
+_WIDEST_CELL = 30  # characters
 
 
 def document(written: Manuscript, figure: Chart, t: Voice) -> bytes:
@@ -75,33 +78,30 @@ def _note(paper: Any, word: str, words: str) -> None:
 
 def _table(paper: Any, written: Manuscript) -> None:
     """Rules above and below the header and at the foot, and no others."""
-    table = paper.add_table(0, len(written.header))
     rows = [written.header, *written.rows]
-    longest = [min(30, 2 + max(map(len, column))) for column in zip(*rows, strict=True)]
+    table = paper.add_table(0, len(written.header))
+    longest = [min(_WIDEST_CELL, 2 + max(map(len, column))) for column in zip(*rows, strict=True)]
     for column, size in zip(table.columns, longest, strict=True):
         column.width = Inches(_PAGE_WIDTH * size / sum(longest))
-    for number, values in enumerate(rows):
-        row = table.add_row()
-        for at, (cell, value) in enumerate(zip(row.cells, values, strict=True)):
-            shape = _write(cell.paragraphs[0], value).paragraph_format
-            shape.line_spacing, shape.space_before, shape.space_after = 1, Pt(3), Pt(3)
-            shape.alignment = (
-                WD_ALIGN_PARAGRAPH.LEFT if at < written.names else WD_ALIGN_PARAGRAPH.CENTER
-            )
-            shape.keep_with_next = len(rows) < _ROWS_PER_PAGE
-            _rule(
-                cell,
-                ("top", "bottom")
-                if number == 0
-                else ("bottom",)
-                if number == len(rows) - 1
-                else (),
-            )
+    blank = table.add_row()
+    for at, cell in enumerate(blank.cells):
+        shape = cell.paragraphs[0].paragraph_format
+        shape.line_spacing, shape.space_before, shape.space_after = 1, Pt(3), Pt(3)
+        is_name = at < written.names
+        shape.alignment = WD_ALIGN_PARAGRAPH.LEFT if is_name else WD_ALIGN_PARAGRAPH.CENTER
+        shape.keep_with_next = len(rows) < _ROWS_PER_PAGE
+    # Copying a row is far quicker than formatting each cell.
+    table._tbl.extend([deepcopy(blank._tr) for _ in written.rows])
+    for row, values in zip(table.rows, rows, strict=True):
+        for cell, value in zip(row._tr.tc_lst, values, strict=True):
+            _write(Paragraph(cell.p_lst[0], table), value)
+    _rule(table.rows[0], "top", "bottom")
+    _rule(table.rows[-1], "bottom")
     table.rows[0]._tr.get_or_add_trPr().append(OxmlElement("w:tblHeader"))  # again on each page
 
 
-def _rule(cell: Any, sides: tuple[str, ...]) -> None:
-    if sides:
+def _rule(row: Any, *sides: str) -> None:
+    for cell in row.cells:
         borders = OxmlElement("w:tcBorders")
         for side in sides:
             borders.append(OxmlElement(f"w:{side}", {qn("w:val"): "single", qn("w:sz"): "6"}))
