@@ -9,7 +9,6 @@ from bot.conversation.channel import Place
 from bot.conversation.services import Services
 from bot.conversation.turn import Turn
 from bot.i18n import Voice, clip, voice
-from bot.lab.ratings import raters_among
 from bot.lab.round import Member, Progress, Round
 from bot.people import names_of
 from bot.presentation import rounds as shown
@@ -186,7 +185,7 @@ async def _close(turn: Turn, found: Round) -> None:
     await turn.store.rounds.change(found.id, is_closed=True)
     organiser = found.organiser_id if found.organiser_id > 0 else turn.request.user_id
     await _send_file(turn, found, organiser)
-    if (raters := len(raters_among(await turn.store.rounds.members(found.id)))) > 1:
+    if (raters := len(await turn.store.rounds.raters(found.id))) > 1:
         recipe = Recipe(found.chat_id, organiser, round_id=found.id, round_raters=raters)
         await calculate.present(turn.as_message(), recipe)
     else:

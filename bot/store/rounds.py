@@ -1,12 +1,14 @@
 """Rating rounds: their items, members, ratings and notes."""
 
+import json
 import time
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict, fields, is_dataclass, replace
+from functools import cache
 from typing import Any
 
-from sqlalchemy import Connection, Row, delete, func, select, update
+from sqlalchemy import Connection, Row, Text, cast, delete, func, select, update
 
 from bot.lab.codebook import Question
 from bot.lab.round import Item, Member, Plan, Progress, Round
@@ -18,6 +20,7 @@ from bot.store.tables import items, members, notes, ratings, rounds
 
 _ROUND = [rounds.c[field.name] for field in fields(Round)]
 _MEMBER = [members.c[name] for name in ("user_id", "name", "handle", "language", "seat")]
+_RATING = ratings.c.user_id, ratings.c.item, ratings.c.category, cast(ratings.c.further, Text)
 _ITEM = items.c.name, items.c.fields, items.c.media
 
 
@@ -118,9 +121,11 @@ class Rounds(Repository):
     def members(self, db: Connection, /, round_id: str, **where: int) -> list[Member]:
         """With their answers and notes, in the order of joining."""
         answers: dict[int, dict[int, list[int] | None]] = defaultdict(dict)
-        for row in db.execute(select(ratings).filter_by(round_id=round_id, **where)):
-            chosen = None if row.category is None else [row.category, *(row.further or ())]
-            answers[row.user_id][row.item] = chosen
+        given = db.execute(select(*_RATING).filter_by(round_id=round_id, **where)).all()
+        decoded = cache(json.loads)  # Other users wait for this query, and few answers differ.
+        for user_id, item, first, further in given:
+            rest = decoded(further or "null") or ()
+            answers[user_id][item] = None if first is None else [first, *rest]
         written: dict[int, dict[int, str]] = defaultdict(dict)
         for row in db.execute(select(notes).filter_by(round_id=round_id, **where)):
             written[row.user_id][row.item] = row.text
@@ -128,6 +133,12 @@ class Rounds(Repository):
             replace(member, answers=answers[member.user_id], notes=written[member.user_id])
             for member in self._members(db, round_id, **where)
         ]
+
+    @transaction
+    def raters(self, db: Connection, round_id: str) -> set[int]:
+        """The members who rated anything."""
+        rated = select(ratings.c.user_id).filter_by(round_id=round_id).distinct()
+        return set(db.scalars(rated.where(ratings.c.category.is_not(None))))
 
     @transaction
     def rate(

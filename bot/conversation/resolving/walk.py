@@ -6,7 +6,6 @@ from bot import resolution
 from bot.conversation import jobs, working
 from bot.conversation.turn import Turn
 from bot.lab.decisions import Decision, Disputes
-from bot.lab.ratings import raters_among
 from bot.lab.round import Round
 from bot.problems import Cause, problem
 from bot.reply import Button, action
@@ -79,8 +78,7 @@ async def disputes_of(turn: Turn, recipe: Recipe) -> Disputes:
 
 
 async def raters_of(turn: Turn, round_id: str | None) -> set[int]:
-    members = await turn.store.rounds.members(round_id) if round_id else []
-    return {member.user_id for member in raters_among(members)}
+    return await turn.store.rounds.raters(round_id) if round_id else set()
 
 
 async def volunteer(turn: Turn, record: Resolution) -> int:
