@@ -2,6 +2,8 @@
 
 import argparse
 import asyncio
+import atexit
+import gc
 import io
 import os
 import re
@@ -32,6 +34,8 @@ def main() -> int:
         print(version("kappa-bot"))
         return 0
     if arguments.command == "ask":
+        gc.set_threshold(1_000_000)  # It answers once, and collecting took a sixth of its time.
+        atexit.register(gc.freeze)
         from bot.adapters.terminal import ask
 
         text = " ".join(arguments.text)

@@ -10,8 +10,6 @@ from typing import Any
 
 from babel import Locale
 from babel.lists import format_list
-from babel.messages.mofile import write_mo
-from babel.messages.pofile import read_po
 from babel.numbers import get_decimal_symbol, get_group_symbol, parse_pattern
 
 from bot.reply import printable
@@ -40,8 +38,13 @@ def clip(name: str, width: int = _LONGEST_NAME) -> str:
     return name if len(name) <= width else name[: width - 1] + "…"
 
 
-def _compiled(language: str) -> gettext.GNUTranslations:
+def _compiled(language: str) -> gettext.NullTranslations:
     """In memory, so that a checkout needs no build step."""
+    if language == "en":  # Its catalog only repeats the source.
+        return gettext.NullTranslations()
+    from babel.messages.mofile import write_mo
+    from babel.messages.pofile import read_po
+
     compiled = io.BytesIO()
     with (LOCALES / f"{language}.po").open("rb") as source:
         write_mo(compiled, read_po(source))

@@ -91,8 +91,8 @@ def picked(values: Sequence[Value], places: Ints) -> list[Value]:
 
 def used_in(codes: Ints) -> Ints:
     """The codes from 0 up that occur, in order."""
-    step = len(codes) // _GLANCE + 1
-    uses = np.bincount(codes[::step] + 1)[1:]
-    if step > 1 and not (len(uses) == codes.max() + 1 and uses.all()):
-        uses = np.bincount(codes + 1)[1:]
-    return uses.nonzero()[0]
+    if len(codes) > _GLANCE:
+        seen = used_in(codes[:: len(codes) // _GLANCE + 1])
+        if len(seen) == codes.max() + 1:
+            return seen
+    return np.bincount(codes + 1)[1:].nonzero()[0]

@@ -108,13 +108,12 @@ class Coefficient:
 
         `method` is one of `self.methods`; the first of them is the default.
         """
-        if not isinstance(level, Real) or not 0 < float(level) < 1:
-            raise OptionError("the confidence level must lie between 0 and 1")
+        tail = tail_of(level)
         if method is not None and method not in self.methods:
             raise OptionError(f"the method must be one of {', '.join(self.methods)}")
         if self.value is None:
             return None
-        limits = self.inference.limits(self.value, (1 - level) / 2, method or self.methods[0])
+        limits = self.inference.limits(self.value, tail, method or self.methods[0])
         return None if limits is None else Interval(*limits)
 
     def plausible(self, shares: Floats) -> Floats | None:
@@ -126,6 +125,13 @@ class Coefficient:
             return f"{name} is undefined, N = {self.n}"
         limits = f", {level:.0%} CI [{interval.low:.3f}, {interval.high:.3f}]" if interval else ""
         return f"{name} = {self.value:.3f}{limits}" + (f", N = {self.n}" if self.n else "")
+
+
+def tail_of(level: float) -> float:
+    """The share that an interval at this confidence level leaves out on each side."""
+    if not isinstance(level, Real) or not 0 < float(level) < 1:
+        raise OptionError("the confidence level must lie between 0 and 1")
+    return (1 - level) / 2
 
 
 def normal_limits(value: float, error: float | None, tail: float) -> tuple[float, float] | None:

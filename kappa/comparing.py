@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from kappa.arrays import ROUNDING_ERROR, Floats, Ints, compacted
-from kappa.coefficient import Coefficient, Interval, Test
+from kappa.coefficient import Coefficient, Interval, Test, tail_of
 from kappa.errors import OptionError
 
 _SHARES = (np.arange(400) + 0.5) / 400
@@ -54,7 +54,7 @@ def _t_interval(value: float, error: float, units: int, level: float) -> Interva
     """value ± t·SE, with one degree of freedom fewer than units."""
     from scipy.special import stdtrit
 
-    margin = float(stdtrit(units - 1, 0.5 + level / 2)) * error
+    margin = float(stdtrit(units - 1, 1 - tail_of(level))) * error
     return Interval(value - margin, value + margin)
 
 
@@ -89,7 +89,7 @@ def compare(first: Coefficient, second: Coefficient, level: float = 0.95) -> Com
     if own is None or other is None:
         return Comparison(difference, error, _UNTESTED, wald=wald)
     differences = np.subtract.outer(own, other).ravel()
-    low, high = np.quantile(differences, [0.5 - level / 2, 0.5 + level / 2]).tolist()
+    low, high = np.quantile(differences, [tail_of(level), 1 - tail_of(level)]).tolist()
     p = min(1.0, 2 * float(min(np.mean(differences <= 0), np.mean(differences >= 0))))
     interval = Interval(min(low, difference), max(high, difference))
     return Comparison(difference, error, Test(wald.statistic, p), interval, wald=wald)

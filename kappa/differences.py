@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from kappa.arrays import Floats
+from kappa.coefficient import tail_of
 from kappa.errors import DataError
 from kappa.proportions import UNDEFINED, Estimate
 
@@ -36,7 +37,7 @@ def bland_altman(first: ArrayLike, second: ArrayLike, level: float = 0.95) -> Bl
 
     differences = np.subtract(*_complete(first, second))
     n, bias, deviation = len(differences), float(differences.mean()), float(differences.std(ddof=1))
-    margin = float(stdtrit(n - 1, 0.5 + level / 2)) * deviation / math.sqrt(n)
+    margin = float(stdtrit(n - 1, 1 - tail_of(level))) * deviation / math.sqrt(n)
 
     def around(value: float, reach: float) -> Estimate:
         return Estimate(value, value - reach, value + reach)
@@ -68,7 +69,7 @@ def concordance(first: ArrayLike, second: ArrayLike, level: float = 0.95) -> Est
     room = 1 - value**2
     variance = (1 - r * r) * value**2 / (room * r * r)
     variance += (2 * value**3 * (1 - value) * u**2 / r - value**4 * u**4 / (2 * r * r)) / room**2
-    margin = NormalDist().inv_cdf(0.5 + level / 2) * math.sqrt(max(variance, 0) / (n - 2))
+    margin = NormalDist().inv_cdf(1 - tail_of(level)) * math.sqrt(max(variance, 0) / (n - 2))
     return Estimate(value, *(math.tanh(math.atanh(value) + side * margin) for side in (-1, 1)))
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from kappa.arrays import ROUNDING_ERROR, Floats, Ints
-from kappa.coefficient import Coefficient
+from kappa.coefficient import Coefficient, tail_of
 from kappa.comparing import Linearised
 from kappa.data import Ratings
 from kappa.entry import Family
@@ -100,7 +100,7 @@ def pooled(
         else units
     )
     size = min(size, sum(own.n for own, _ in parts if own.value is not None))
-    _, low, high = wilson(share * size, size, score=float(stdtrit(units - 1, 0.5 + level / 2)))
+    _, low, high = wilson(share * size, size, score=float(stdtrit(units - 1, 1 - tail_of(level))))
     return Estimate(value, max(-1.0, 1 - (high or 0) / scale), 1 - (low or 0) / scale), error
 
 

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from kappa.coefficient import tail_of
 from kappa.data import Table, as_table
 from kappa.tally import tally
 
@@ -48,7 +49,7 @@ def wilson(hits: float, total: float, level: float = 0.95, score: float | None =
     """
     if not total:
         return UNDEFINED
-    z = score or NormalDist().inv_cdf(0.5 + level / 2)
+    z = score or NormalDist().inv_cdf(1 - tail_of(level))
     middle = (hits + z * z / 2) / (total + z * z)
     half = z * math.sqrt(max(0, hits * (total - hits)) / total + z * z / 4) / (total + z * z)
     return Estimate(hits / total, max(0.0, middle - half), min(1.0, middle + half))
@@ -123,7 +124,7 @@ def _ratio(chosen: np.ndarray, raters: np.ndarray, frequency: np.ndarray, level:
     _, low, high = wilson(value * carriers, carriers, level)
     assert low is not None and high is not None
     if 0 < value < 1:
-        margin = stdtrit(max(carriers - 1, 1), 0.5 + level / 2) * error / (value * (1 - value))
+        margin = stdtrit(max(carriers - 1, 1), 1 - tail_of(level)) * error / (value * (1 - value))
         low, high = (
             min(low, float(expit(logit(value) - margin))),
             max(high, float(expit(logit(value) + margin))),

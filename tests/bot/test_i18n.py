@@ -1,10 +1,13 @@
 """The catalogs, and numbers by locale."""
 
 import ast
+import random
 import re
+from decimal import Decimal
 from string import Formatter
 
 import pytest
+from babel.numbers import format_decimal
 
 from bot.i18n import voice
 from bot.preferences import LANGUAGES, language_of
@@ -49,6 +52,7 @@ def test_no_message_is_missing_stale_fuzzy_or_wrongly_filled(language):
         assert not message.fuzzy and all(forms), source
         is_sentence = len(re.findall(r"(?<!\S)[a-z]{2,}\b", source)) > 2
         assert language == "en" or not is_sentence or source not in forms, source
+        assert language != "en" or message.string == message.id  # so English needs no look-up
         assert [placeholders(form) for form in forms] == [placeholders(source)] * len(forms), source
 
 
@@ -81,3 +85,14 @@ def test_numbers_follow_the_locale():
     ]
     counted = [russian.plural("{count} item", "{count} items", n) for n in (21, 3, 11)]
     assert counted == ["21 объект", "3 объекта", "11 объектов"]
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_numbers_are_written_as_babel_writes_them(language):
+    chance = random.Random(0)
+    for _ in range(200):
+        digits, places = chance.choice([1, 2, 3, 5, 6, 7, 12]), chance.randrange(4)
+        whole = chance.choice([-1, 1]) * chance.randrange(10 ** (digits - 1), 10**digits)
+        exact = whole + Decimal(chance.randrange(10**places)).scaleb(-places) * (whole > 0)
+        expected = format_decimal(exact, f"#,##0.{'0' * places}".rstrip("."), language)
+        assert voice(language).number(float(exact), places) == expected

@@ -116,3 +116,19 @@ def test_an_icc_for_the_mean_never_exceeds_one():
     assert kappa.icc([[1, 5], [5, 2], [2, 4], [4, 1], [3, 3]], "2k").value is None
     low, high = kappa.icc([[1, 2], [3, 2], [2, 4], [4, 3]], "2k").interval()
     assert low == -np.inf and high < 1
+
+
+@pytest.mark.parametrize("level", [95, -0.5, 1, "95%"])
+@pytest.mark.parametrize(
+    ("function", "data"),
+    [
+        (kappa.bland_altman, ([1, 2, 3, 4.5], [1.2, 2, 3.3, 4])),
+        (kappa.concordance, ([1, 2, 3, 4.5], [1.2, 2, 3.3, 4])),
+        (kappa.accuracy, (kappa.Table(THREE),)),
+        (kappa.specific_agreement, (kappa.Table(THREE),)),
+        (kappa.compare, (kappa.cohen(THREE), kappa.cohen([[40, 10], [5, 45]]))),
+    ],
+)
+def test_a_confidence_level_that_is_no_share_is_refused(function, data, level):
+    with pytest.raises(kappa.OptionError, match="between 0 and 1"):
+        function(*data, level=level)

@@ -2,14 +2,13 @@
 
 import re
 import tomllib
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from bot.reading import cells
+from bot.reading import cells, headers
 
 NUMBER, STOP, PAUSE = "number", "stop", "pause"  # kinds that need no list
 CHAT = frozenset({"filler", "and", "greeting", "thanks", "please", "question", "kappa", "cue"})
@@ -81,8 +80,7 @@ class Lexicon:
 
 
 def folded(word: str) -> str:
-    letters = unicodedata.normalize("NFD", word.casefold())
-    return _ELIDED.sub("", "".join(each for each in letters if not unicodedata.combining(each)))
+    return _ELIDED.sub("", headers.plain(word))
 
 
 def words_of(text: str) -> list[str]:

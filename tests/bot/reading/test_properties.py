@@ -3,13 +3,14 @@
 import csv
 import io
 import json
+import math
 import random
 from pathlib import Path
 
 import pytest
 
 from bot.options import parse_options, split_options
-from bot.reading import LocalFile, grids_of, read_files
+from bot.reading import LocalFile, cells, grids_of, read_files
 from tests.support.asking import accepted, as_csv, ask, results, study, with_first_choices
 
 CASES = sorted(Path(__file__).with_name("cases").glob("*.csv"))
@@ -121,3 +122,12 @@ def test_another_way_of_saving_gives_the_same_result(layout, saved):
 
     table = layout(study(30, 3, LABELS))
     assert figures(SAVED[saved](table)) == figures(as_csv(table))
+
+
+@pytest.mark.parametrize(
+    "stray", ["", "-", ".", "1.2.3", "1-2", "nan", "inf", "1_0", "1e5", "9" * 400, "see note"]
+)
+def test_a_stray_word_among_measurements_is_no_number(stray):
+    values = [random.Random(n).randrange(-9999, 9999) / 8 for n in range(1200)]
+    found = cells.numbers([*map(str, values[:700]), stray, *map(str, values[700:])]).tolist()
+    assert math.isnan(found.pop(700)) and found == values
