@@ -32,7 +32,7 @@ class CategoryList:
         return picked(self.names, np.flatnonzero(np.isnan(self.numbers)))
 
     def take(self, places: Ints) -> "CategoryList":
-        is_every = len(places) == len(self) and (np.diff(places) == 1).all()
+        is_every = len(places) == len(self) and (places[1:] > places[:-1]).all()
         if is_every:
             return self
         forms, names = picked(self.forms, places), picked(self.names, places)

@@ -206,9 +206,9 @@ class _Coder:
         used, declared = self.merges.categories(in_use), self.merges.declared(options, target)
         if not self.is_alone and not all(form in declared for form in used.forms):
             declared = {}  # The list is meant for another variable.
-        frame, spec = self.melt.places.frame, self.spec
-        titles = [frame.everything[column].name for column in spec.having(Use.RATING)[:1]]
-        title = titles[0] if self.is_alone and titles else self.melt.variables[at]
+        frame = self.melt.places.frame
+        rated = self.spec.having(Use.RATING) if self.is_alone else []
+        title = frame.everything[rated[0]].name if rated else self.melt.variables[at]
         orders = [scale for part in frame.parts for scale in part.grid.about.scales]
         labels = levels.Labels(
             used, declared, len(label), title, orders, partial(_matches, entries.item, label)
