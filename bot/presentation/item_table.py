@@ -70,17 +70,17 @@ def item_table(reports: Sequence[Report], t: Voice) -> ItemTable | None:
     report = np.repeat(np.arange(len(parts)), [len(part.state) for part in parts])
     titles = [terms.title_of(part.reports[0], t) or "" for part in parts]
     about = [
-        (name, _stacked([part.about[at][1] for part in parts]))
+        (name, Cells.joined([part.about[at][1] for part in parts]))
         for at, (name, _) in enumerate(parts[0].about)
     ]
     return ItemTable(
         [(t("Variable"), Cells(report, titles)), *about],
         [
-            (name, _stacked([dict(p.ratings).get(name) or _blank(len(p.state)) for p in parts]))
+            (name, Cells.joined([dict(p.ratings).get(name) or _blank(len(p.state)) for p in parts]))
             for name in names
         ],
         np.concatenate([part.state for part in parts]),
-        _stacked([part.agreed for part in parts]),
+        Cells.joined([part.agreed for part in parts]),
         [part.reports[0] for part in parts],
         report,
     )
@@ -116,7 +116,7 @@ def disputes_in(table: ItemTable, t: Voice) -> Disputes:
     return Disputes(found, hashlib.blake2s(stated.encode(), digest_size=8).hexdigest())
 
 
-def rated_columns(report: Report) -> list[tuple[str, Cells]]:
+def _rated_columns(report: Report) -> list[tuple[str, Cells]]:
     """Each rater's labels item by item, or each category's votes; empty for a table of counts."""
     data = report.sample.data
     if isinstance(data, kappa.Counts):
@@ -135,7 +135,7 @@ def rated_columns(report: Report) -> list[tuple[str, Cells]]:
 
 
 def _of_report(report: Report, is_alone: bool, t: Voice) -> ItemTable | None:
-    ratings = rated_columns(report)
+    ratings = _rated_columns(report)
     if not ratings:
         return None
     state, agreed = _states(report, ratings)
@@ -161,15 +161,14 @@ def _states(report: Report, columns: Columns) -> tuple[Ints, Cells]:
     data = report.sample.data
     if isinstance(data, kappa.Counts):
         ratings, label = data.counts.sum(axis=1), data.counts.argmax(axis=1) + 1
-        differ = (data.counts > 0).sum(axis=1) > 1
+        differ, names = (data.counts > 0).sum(axis=1) > 1, ["", *report.sample.scale.names]
     else:
         codes = np.array([column.codes for _, column in columns])
         ratings, label = (codes > 0).sum(axis=0), codes.max(axis=0)
         differ = ((codes != label) & (codes > 0)).any(axis=0)
+        names = list(columns[0][1].texts)  # The sample's scale may lack some of them.
     state = np.where(differ, State.DISPUTED, np.minimum(ratings, State.AGREED))
-    return state, Cells(
-        np.where(differ | (ratings == 0), 0, label), ["", *report.sample.scale.names]
-    )
+    return state, Cells(np.where(differ | (ratings == 0), 0, label), names)
 
 
 def _tell_items_apart(about: Columns, count: int) -> bool:
@@ -177,12 +176,6 @@ def _tell_items_apart(about: Columns, count: int) -> bool:
         return bool(about)
     keys = zip(*(map(cells.normal_name, column.tolist()) for _, column in about), strict=True)
     return len(set(keys)) == count
-
-
-def _stacked(parts: Sequence[Cells]) -> Cells:
-    if all(part.texts is parts[0].texts for part in parts):
-        return Cells(np.concatenate([part.codes for part in parts]), parts[0].texts)
-    return Cells.joined(parts)
 
 
 def _blank(height: int) -> Cells:

@@ -12,7 +12,7 @@ from bot.presentation.problems import MESSAGES
 from bot.presentation.spreadsheets import spreadsheet
 from bot.problems import Cause
 from bot.reply import Style
-from tests.support.asking import as_csv, ask, said, sheets_of, study, with_first_choices
+from tests.support.asking import accepted, as_csv, ask, said, sheets_of, study, with_first_choices
 
 LONG = [f"Очень длинное название категории {n}" for n in range(200)]
 
@@ -119,3 +119,26 @@ def test_users_text_never_becomes_a_formula():
 
 def test_every_cause_has_its_words():
     assert set(MESSAGES) == set(Cause)
+
+
+@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("labels", [["cat", "dog", "fox"], ["3", "4", "5"]])
+@pytest.mark.parametrize(
+    ("options", "raters", "rare"),
+    [("", 2, ["", "{}"]), ("key=coder0", 3, ["{label}", "{label}", "{}"])],
+    ids=["beside a gap", "by one of those held against a key"],
+)
+def test_an_undisputed_item_keeps_its_label_whatever_is_rare(options, raters, rare, labels, seed):
+    strays = ["ant", "bee", "zebu"] if labels[0].isalpha() else ["1", "2", "6"]
+    rows = study(30, raters, labels, seed)
+    rows += [[cell.format(each, label=labels[0]) for cell in rare] for each in strays[seed % 3 :]]
+    file = as_csv(
+        [
+            ["id", *(f"coder{n}" for n in range(raters))],
+            *([f"s{n}", *row] for n, row in enumerate(rows)),
+        ]
+    )
+    sheet = accepted(f"{options} level=nominal", file, view="disagreements").replies[0].attachment
+    header, *items = sheets_of(sheet.content)["All items"]
+    given = [{row[at] for at, name in enumerate(header) if "coder" in name} - {""} for row in items]
+    assert [row[-1] for row in items] == [min(own) if len(own) == 1 else "" for own in given]
