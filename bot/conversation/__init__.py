@@ -49,9 +49,8 @@ def is_for_us(request: Request) -> bool:
     if request.kind not in (Kind.MESSAGE, Kind.EDIT):
         return True
     if request.kind is Kind.EDIT and command and command not in routes.EDITABLE:
-        return (
-            command == "round" and not request.is_group
-        )  # Its author is told that it is too late.
+        # A round's author is told that it is too late.
+        return command == "round" and not request.is_group
     if command and request.is_group:
         return request.is_addressed or command in routes.COMMANDS
     return not request.is_group or bool(request.quoted and request.quoted.is_ours)

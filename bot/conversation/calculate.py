@@ -59,7 +59,7 @@ def _with_files(turn: Turn, blank: Recipe, earlier: Recipe | None) -> Recipe:
         return replace(blank, files=[*quoted.files, *files]).holding(quoted.user_id)
     if earlier and earlier.wants_more_files:
         joined = replace(blank, files=[*earlier.files, *files])
-        return joined.holding(earlier.user_id, *earlier.senders)
+        return joined.holding(*earlier.owners)
     return replace(blank, files=files)
 
 
@@ -187,6 +187,7 @@ async def present(
         return
     first, *rest = await _discreetly(turn, recipe, outcome.replies)
     first = replace(first, blocks=[*first.blocks, aside(*_asides(turn, outcome, is_follow_up))])
+    turn.require_remembered(recipe.owners)
     if is_new or outcome.steps:
         stored = replace(
             recipe, id=next_id, steps=outcome.steps, wants_more_files=outcome.wants_more_files,
@@ -257,7 +258,7 @@ async def _settle_by_sheet(turn: Turn, sheet: FileRef) -> None:
     if card is None or card.against:
         raise problem(Cause.ONLY_DISPUTES)
     job, files = await jobs.job_of(turn, card), [*card.files, sheet]
-    reply = await working.in_worker(turn, resolution.dataset_from_sheet, job, files, card.senders)
+    reply = await working.in_worker(turn, resolution.dataset_from_sheet, job, files, card.owners)
     for each in await _discreetly(turn, card, [reply]):
         await turn.send(each)
 

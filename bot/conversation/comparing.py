@@ -40,7 +40,7 @@ async def on_compare(turn: Turn, words: str) -> None:
         steps=(),
         against=None,
     )
-    second = second.holding(first.user_id, *first.senders, quoted.user_id if quoted else None)
+    second = second.holding(*first.owners, quoted.user_id if quoted else None)
     await calculate.present(turn, replace(second, against=first))
 
 

@@ -52,5 +52,5 @@ async def compute(turn: Turn, made: Recipe, job: Job, wants_figures: bool = True
     if not files:
         at_once = pipeline.answer_if_light(job)
     elif turn.request.kind is Kind.TAP:  # Handing a large file over takes longer than most views.
-        at_once = await working.in_worker(turn, pipeline.answer_if_kept, job, (), made.senders)
-    return at_once or await working.in_worker(turn, pipeline.answer, job, files, made.senders)
+        at_once = await working.in_worker(turn, pipeline.answer_if_kept, job, (), made.owners)
+    return at_once or await working.in_worker(turn, pipeline.answer, job, files, made.owners)

@@ -1,5 +1,6 @@
 """What all requests share: the front end, the workers, the store and a few caches."""
 
+import time
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
@@ -37,10 +38,15 @@ class Services:
     last_settings: LRUCache[tuple[int, int], dict[str, str]] = field(
         default_factory=lambda: LRUCache(_MOST_REMEMBERED)
     )
+    # When each user last used /forget, for the turns that had their data in hand by then.
+    forgotten_at: TTLCache[int | None, float] = field(
+        default_factory=lambda: TTLCache(_MOST_REMEMBERED, KEPT_SECONDS)
+    )
 
     def forget(self, user_id: int | None) -> None:
         """Empty what is held outside the database. None is a user of another replica."""
         # New caches, so that what is still on its way lands in the old ones.
         self.downloads, self.disputes = _no_downloads(), _no_disputes()
         self.last_settings.clear()
+        self.forgotten_at[user_id] = time.monotonic()
         self.workers.forget(user_id)

@@ -1,5 +1,6 @@
 """One request and all that a handler needs to answer it."""
 
+import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
@@ -9,7 +10,7 @@ from bot.conversation.services import Services
 from bot.dialogue import Dialogue
 from bot.i18n import Voice, voice
 from bot.preferences import Preferences, language_of
-from bot.problems import Cause
+from bot.problems import Cause, problem
 from bot.reply import Button, Reply, text
 from bot.request import FileRef, Kind, Request
 from bot.store.records import StoreError
@@ -28,6 +29,7 @@ class Turn:
     figures: Mapping[str, Any] = field(default_factory=dict)
     is_bug: bool = False
     has_lost_settings: bool = False
+    began: float = field(default_factory=time.monotonic)
 
     @property
     def t(self) -> Voice:
@@ -80,6 +82,11 @@ class Turn:
 
     def speaking(self, language: str) -> "Turn":
         return replace(self, preferences=replace(self.preferences, language=language))
+
+    def require_remembered(self, owners: Sequence[int]) -> None:
+        """Refuse to go on with these users' data if one of them has since used /forget."""
+        if any(self.services.forgotten_at.get(owner, 0) > self.began for owner in owners):
+            raise problem(Cause.EXPIRED)
 
     def as_message(self) -> "Turn":
         """For a tap whose answer is a new message, and leaves the tapped one as it is."""

@@ -20,20 +20,24 @@ async def in_worker(
     task: Task[Result],
     job: Any,
     files: Sequence[FileRef] = (),
-    senders: Sequence[int] = (),
+    owners: Sequence[int] = (),
 ) -> Result:
+    """A /forget of any of the data's `owners` stops it, and withholds its result."""
     size = sum(file.size for file in files)
     if len(files) > MAX_FILES or size > MAX_FILE_BYTES:
         raise problem(Cause.TOO_MANY_FILES if len(files) > MAX_FILES else Cause.FILE_TOO_LARGE)
 
     async def fetch() -> list[Upload]:
+        turn.require_remembered(owners)
         return [await _upload(turn, file) for file in files]
 
-    work = Work(task, job, turn.request.user_id, senders, size, fetch)
+    work = Work(task, job, turn.request.user_id, owners, size, fetch)
     if turn.request.kind in (Kind.INLINE, Kind.GUEST):  # There is no chat to show a wait in.
         return await turn.services.workers.run(work)
     async with turn.channel.working(turn.place), _told_if_long(turn):
-        return await turn.services.workers.run(work)
+        result = await turn.services.workers.run(work)
+    turn.require_remembered(owners)
+    return result
 
 
 @asynccontextmanager

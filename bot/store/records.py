@@ -43,6 +43,10 @@ class Recipe:
     senders: Sequence[int] = ()  # other users whose data it holds; their /forget erases it too
     id: str = field(default_factory=new_id)
 
+    @property
+    def owners(self) -> list[int]:
+        return [self.user_id, *self.senders]
+
     def holding(self, *user_ids: int | None) -> "Recipe":
         others = {*self.senders, *filter(None, user_ids)} - {self.user_id}
         return replace(self, senders=sorted(others))

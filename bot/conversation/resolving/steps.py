@@ -146,7 +146,7 @@ async def _finish(walk: Walk, _: object = None) -> None:
     turn, record, recipe = walk.turn, walk.record, walk.recipe
     own = turn.speaking(record.language) if walk.is_blind else turn
     work = await jobs.job_of(own, recipe), walk.decided
-    reply = await working.in_worker(turn, resolution.dataset, work, recipe.files, recipe.senders)
+    reply = await working.in_worker(turn, resolution.dataset, work, recipe.files, recipe.owners)
     undo = [walk.button(turn.t("‹ Undo"), "undo", max(walk.decided))] if walk.decided else []
     done = (
         turn.t("That was the last item. Thank you! The organiser gets the result.")

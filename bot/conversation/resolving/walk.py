@@ -72,7 +72,7 @@ async def disputes_of(turn: Turn, recipe: Recipe) -> Disputes:
     if (found := known.get(key)) is None:
         job = await jobs.job_of(turn, recipe)
         found = known[key] = await working.in_worker(
-            turn, resolution.disputes, job, recipe.files, recipe.senders
+            turn, resolution.disputes, job, recipe.files, recipe.owners
         )
     return found
 

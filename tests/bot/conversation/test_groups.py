@@ -1,5 +1,8 @@
 """Research groups, with privacy mode on and the bot no admin."""
 
+import asyncio
+import itertools
+
 import pytest
 
 from tests.support.fake_telegram import ME, Refusal
@@ -196,3 +199,32 @@ async def test_forget_reaches_the_cards_that_others_made_of_ones_data(ana, rui, 
     await settled(app)
     kept = await stored(app)
     assert "4321 10" not in kept and "8765 10" in kept
+
+
+@pytest.mark.parametrize("moment", ["downloading", "recalling", "computing"])
+async def test_forget_stops_anothers_tap_on_ones_card(ana, rui, app, stored, monkeypatch, moment):
+    card = await ana.say(f"/kappa{AT}", file=("private.csv", FILE[1]))
+    await settled(app)
+    app.services.forget(None)  # so that the tap needs the file
+    reached, may_go_on = asyncio.Event(), asyncio.Event()
+    owner, name, calls_to_pass = {
+        "downloading": (app.services.channel, "download", 0),
+        "recalling": (app.workers, "run", 0),
+        "computing": (app.workers, "run", 1),
+    }[moment]
+    real, calls = getattr(owner, name), itertools.count()
+
+    async def held(*arguments):
+        result = await real(*arguments)
+        if next(calls) == calls_to_pass:
+            reached.set()
+            await may_go_on.wait()
+        return result
+
+    monkeypatch.setattr(owner, name, held)
+    rui.press(card, "Change the reading")
+    await reached.wait()
+    await ana.within(None).say("/forget")
+    assert "expired" in (await rui.after(may_go_on.set)).text
+    await settled(app)
+    assert "private.csv" not in await stored(app) and not app.services.downloads
