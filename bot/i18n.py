@@ -56,11 +56,10 @@ class Voice:
         self.language = language
         self.locale = Locale.parse(language)
         self._catalog = _compiled(language)
+        # Babel gives only the marks, because its formatting took an eighth of a card's time.
         marks = {".": get_decimal_symbol(self.locale), ",": get_group_symbol(self.locale)}
-        self._marks = str.maketrans(
-            marks
-        )  # Babel's own formatting took an eighth of a card's time.
-        # French sets these marks off with a space.
+        self._marks = str.maketrans(marks)
+        # French sets these off with a space.
         self.colon, self.semicolon = ("\u00a0: ", "\u202f; ") if language == "fr" else (": ", "; ")
         self.list_separator = ", " if get_decimal_symbol(self.locale) == "." else self.semicolon
 

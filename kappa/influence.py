@@ -41,7 +41,7 @@ def itemised(shape: Shape, key: str, computed: Callable[[str], Coefficient]) -> 
     own, data = shape.sample.observations, shape.sample.data
     if own is None or not isinstance(data, Ratings | Crowd) or data.frequency is not None:
         return None
-    if key == "w":
+    if key == "w":  # Kendall's W needs each rater's own column, and has no model.
         return None
     entry, has_pair = COEFFICIENTS[key], np.bincount(own.item) > 1
     [kept] = has_pair.nonzero()

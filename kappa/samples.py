@@ -65,7 +65,7 @@ def counts_sample(data: Table | Counts, names: Sequence[str] = (), level: Any = 
 
 
 def of_raters(sample: Sample, raters: Sequence[int]) -> Sample | None:
-    """On the same scale; None if no item has two of their ratings."""
+    """On the same scale, into which its observations point; None if no item has two ratings."""
     assert isinstance(sample.data, Ratings)
     data = sample.data.select(list(raters))
     is_rated = data.codes != MISSING

@@ -127,7 +127,7 @@ def _require_known(view: str | None) -> None:
 
 
 def answer_if_kept(job: Job, _: Sequence[LocalFile]) -> Outcome | None:
-    """Without its files. None unless this worker still holds their study."""
+    """Without its files. None if it needs them, as when this worker no longer holds the study."""
     if job.against:  # A comparison names its files.
         return None
     with suppress(FilesNeeded):

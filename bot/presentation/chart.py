@@ -14,6 +14,7 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter
+from matplotlib.transforms import offset_copy
 
 import kappa
 from bot.analysis import Report
@@ -35,7 +36,7 @@ _STYLE: Any = {
 }
 _MOST_ANNOTATED = 15  # values; beyond, measurements are better seen as differences
 _MOST_NAMED = 30
-_MARGIN = 0.02  # of the width of the axes
+_MARGIN = 6  # points between the axes and the text beside them
 _MOST_POINTS = 5000
 _WHOLE_TICKS_FROM = 10  # An axis that spans less needs decimals.
 _SMALLEST_LETTERS = 6  # points
@@ -196,10 +197,13 @@ def _scatter(axes: Axes, report: Report, t: Voice) -> None:
 def _estimates(axes: Axes, estimates: Sequence[Plotted], letters: Lettering, t: Voice) -> None:
     _points(axes, dict(enumerate(estimates)))
     # Plain text is laid out several times quicker than the labels of ticks.
-    beside: Any = {"transform": axes.get_yaxis_transform(), "va": "center_baseline"}
+    left, right = (
+        offset_copy(axes.get_yaxis_transform(), axes.get_figure(root=True), x, units="points")
+        for x in (-_MARGIN, _MARGIN)
+    )
     for row, each in enumerate(estimates):
-        axes.text(-_MARGIN, row, letters(each.name, 20), ha="right", **beside)
-        axes.text(1 + _MARGIN, row, _printed(each, t), size=10, **beside)
+        axes.text(0, row, letters(each.name, 20), transform=left, ha="right", va="center_baseline")
+        axes.text(1, row, _printed(each, t), transform=right, size=10, va="center_baseline")
     axes.set_yticks([])
     lowest = min([0.0, *(i.low if i else v or 0 for _, v, i in estimates)])
     axes.set(xlim=(max(lowest, -1) - 0.04, 1.04), ylim=(len(estimates) - 0.4, -0.6))
@@ -247,9 +251,8 @@ def _scale(axes: Axes, report: Report, t: Voice) -> None:
 
 def _points(axes: Axes, by_height: Mapping[float, Plotted]) -> None:
     spans = [(*each.interval, height) for height, each in by_height.items() if each.interval]
-    ends = [
-        (x, height) for low, high, height in spans for x in (low, high, np.nan)
-    ]  # NaN parts them.
+    # NaN breaks the line between two intervals.
+    ends = [(x, height) for low, high, height in spans for x in (low, high, np.nan)]
     dots = [(each.value, height) for height, each in by_height.items() if each.value is not None]
     axes.plot(*zip(*ends, strict=True), c=_INK, lw=2.5, marker="|", ms=9, clip_on=False)
     axes.plot(*zip(*dots, strict=True), c=_INK, lw=0, marker="o", ms=9, mec="white", clip_on=False)

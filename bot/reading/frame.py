@@ -68,9 +68,9 @@ class Part:
         return Cells(codes, [*own.texts, ""])
 
     def sample(self, rows: Ints, name: str) -> Cells:
-        """The reading's columns in these of the part's rows, and twice a column of the name.
+        """The reading's columns in these of the part's rows, and then two that hold `name`.
 
-        Those two stand for the sheet's name and the row's number.
+        The first is the sheet's column. The second only keeps the place of the row numbers.
         """
         own = self.grid.columns_at(self.rows[rows].tolist())
         named, blank = (np.full(len(rows), len(own.texts) + at) for at in (0, 1))

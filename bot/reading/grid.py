@@ -36,6 +36,7 @@ class Cells:
         return Cells(self.codes[..., rows], self.texts)
 
     def column(self, index: int) -> "Cells":
+        """One of several columns."""
         return Cells(self.codes[index], self.texts)
 
     def gather(self, rows: Ints) -> "Cells":

@@ -38,7 +38,8 @@ class Hint(Flag):
     ASIDE = FLAG | NOTE | PROCESS
     BOOKKEEPING = ASIDE | FINAL | TIME | BACKGROUND | COUNT | TOTAL | IDENTIFIER
 
-    if not TYPE_CHECKING:  # Flag's own operators took a twentieth of a wide file's time.
+    # Flag's own operators took a twentieth of a wide file's time. Each value exists only once.
+    if not TYPE_CHECKING:
         __hash__ = object.__hash__
         __and__, __or__ = cache(Flag.__and__), cache(Flag.__or__)
 

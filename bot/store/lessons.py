@@ -98,9 +98,8 @@ class Lessons(Repository):
         """A student keeps their table. A new one gets the first that nobody has."""
         if own := self._students(db, lesson_id=lesson_id, user_id=who.user_id):
             return own[0]
-        db.execute(
-            update(lessons).filter_by(id=lesson_id).values(language=lessons.c.language)
-        )  # a lock
+        lock = update(lessons).filter_by(id=lesson_id).values(language=lessons.c.language)
+        db.execute(lock)
         taken = list(db.scalars(select(homework.c.counts).filter_by(lesson_id=lesson_id)))
         counts = next(
             counts for at, counts in enumerate(tables) if counts not in taken or at > _MOST_DRAWS

@@ -75,6 +75,8 @@ def propose(
 
 
 def _of_frame(frame: Frame, options: Options, sheets: int) -> list[Proposal]:
+    if not frame.height:
+        return []
     given, found = given_for(frame, options), list[Proposal]()
     for layouts, proposals in PROPOSERS:
         if options.layout in (None, *layouts) or (given.known.item and "long" in layouts):

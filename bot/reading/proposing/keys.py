@@ -62,7 +62,9 @@ class ItemKey:
     @cached_property
     def uniqueness(self) -> float:
         """The share of the rows that do not repeat an item and a rater."""
-        is_placed = self.rater >= 0 if self.parts[1:] else (self.rater >= 0) & (self.codes >= 0)
+        is_placed = self.rater >= 0
+        if len(self.parts) == 1:
+            is_placed &= self.codes >= 0
         rows = slice(None) if is_placed.all() else is_placed
         different = distinct_rows([each[rows] for each in (*self.parts, self.rater)])
         return different / max(1, int(np.count_nonzero(is_placed)))

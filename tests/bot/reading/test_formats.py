@@ -5,9 +5,11 @@ import io
 import random
 import zipfile
 
+import pyarrow.parquet
 import pytest
 import xlsxwriter
 
+from bot.problems import Cause
 from bot.reading.formats.delimited import delimited
 from tests.support.asking import ask, plain_kappa, result, said, study
 
@@ -98,3 +100,10 @@ def test_lists_too_long_for_columns_stay_whole_beside_the_ratings():
     with_lists = ask("", "Coder 1,Coder 2,mask\n" + rows)
     without = ask("", "Coder 1,Coder 2\n" + "".join(f"{a},{b}\n" for a, b in ROWS))
     assert with_lists.figures["results"] == without.figures["results"]
+
+
+def test_a_file_whose_only_rows_repeat_its_header_is_empty():
+    names = ["id", "site", "tone_Ana", "topic_Ana", "topic_Rui", "risk_Ana"]
+    stream = io.BytesIO()
+    pyarrow.parquet.write_table(pyarrow.table({name: [name, None] for name in names}), stream)
+    assert ask("", ("empty.parquet", stream.getvalue())).cause is Cause.EMPTY_FILE
