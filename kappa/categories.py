@@ -16,6 +16,7 @@ def category_kappas(data: Any, *, categories: Declared = None) -> list[float | N
     """Each category against the rest: Cohen's kappa for a `Table`, otherwise Fleiss's.
 
     κ_j = 1 − mean(n_ij (r_i − n_ij) / (r_i (r_i − 1))) / (π_j (1 − π_j)). Fleiss (1971).
+    An item with one rating does not count.
 
     >>> category_kappas(Table([[40, 10], [5, 45]]))
     [0.7, 0.7]
@@ -26,10 +27,10 @@ def category_kappas(data: Any, *, categories: Declared = None) -> list[float | N
             cohen([[both, row - both], [column - both, data.n - row - column + both]]).value
             for both, row, column in zip(*sides, strict=True)
         ]
-    items = tally(data, categories)
+    items = tally(data, categories).with_at_least(2)
     votes, raters = items.votes, items.votes.totals
     discord = np.zeros(votes.k)
-    weight = items.frequency / np.maximum(raters * (raters - 1), 1) / items.n
+    weight = items.frequency / (raters * (raters - 1)) / items.n
     for category, amount in zip(votes.category.T, votes.amount.T, strict=True):
         others = (votes.amount * (votes.category != category[:, None])).sum(axis=1)
         discord += np.bincount(category, weight * amount * others, votes.k)

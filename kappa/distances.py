@@ -11,6 +11,7 @@ from kappa.arrays import Floats, Ints
 from kappa.errors import OptionError, OrderError
 
 Weights = Literal["linear", "quadratic"] | ArrayLike | None
+_NO_WEIGHT_BEYOND = 800  # exp(−x) is 0 from here on, and larger squares could overflow.
 
 
 class Distance(Protocol):
@@ -96,8 +97,9 @@ class Ratio(_Symmetric):
         if len(positive):
             logs = np.arange(-17 - np.log(positive.max()), 4 - np.log(positive.min()), step)
             for t in np.exp(logs):
-                decay = np.exp(-t * self.values)
-                distances += step * t * t * decay * Squared(self.values).to(shares * decay)
+                scaled = t * np.minimum(self.values, _NO_WEIGHT_BEYOND / float(t))
+                decay = np.exp(-scaled)
+                distances += step * decay * Squared(scaled).to(shares * decay)
         return distances
 
 

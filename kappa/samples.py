@@ -124,7 +124,7 @@ def _paired_labels(study: Study, variable: Variable, rows: Ints | slice) -> Flag
     """Which categories count. For two raters, not one seen only beside a gap."""
     item, label = variable.item[rows], variable.label[rows]
     is_complete = variable.occasion is None and len(item) == 2 * study.items
-    if len(study.raters) == 2 and not is_complete:
+    if not is_complete and len(used_in(variable.rater[rows])) == 2:
         label = label[(np.bincount(item) != 1)[item]]
     is_used = np.zeros(len(variable.scale.categories), bool)
     is_used[used_in(label)] = True

@@ -25,7 +25,11 @@ COHEN = Snippet("psych::cohen.kappa(x)$kappa", (_STATSMODELS, "print(ir.cohens_k
 LIGHT = Snippet("irr::kappam.light(x)$value")
 KENDALL = Snippet(
     "irr::kendall(x, correct = TRUE)$value",
-    (_PINGOUIN, "print(pg.friedman(pd.DataFrame(x).dropna().T).W.iloc[0])"),
+    (
+        "from scipy.stats import friedmanchisquare",
+        "x = x[~np.isnan(x).any(axis=1)]",
+        "print(friedmanchisquare(*x).statistic / x.shape[1] / (len(x) - 1))",
+    ),
 )
 
 

@@ -132,3 +132,24 @@ def test_an_icc_for_the_mean_never_exceeds_one():
 def test_a_confidence_level_that_is_no_share_is_refused(function, data, level):
     with pytest.raises(kappa.OptionError, match="between 0 and 1"):
         function(*data, level=level)
+
+
+def test_a_lone_rating_says_nothing_of_agreement_on_its_category():
+    rows = [["cat"] * 3, ["dog"] * 3, ["cat", "dog", "cat"], ["dog", "dog", "cat"]] * 2
+    lone = [["fox", None, None]] * 5
+    assert kappa.category_kappas(rows + lone)[2] is None
+    # Of 9 items, one has a third of its votes for fox, and 2 of its 6 pairs set fox against another.
+    expected = 1 - (2 / 6 / 9) / (1 / 27 * 26 / 27)
+    assert kappa.category_kappas([*rows, ["fox", "dog", "dog"], *lone])[2] == approx(expected)
+
+
+def test_ratio_alpha_takes_values_of_any_size():
+    rows = [[1e-200, 3e-200], [1, 1], [2, 6], [1e-200, 1e-200], [0, 0]]
+    values = np.ravel(rows)
+
+    def distance(a, b):
+        return ((a - b) / (a + b)) ** 2 if a + b else 0
+
+    observed = np.mean([distance(*row) for row in rows])
+    expected = sum(distance(a, b) for a in values for b in values) / (10 * 9)
+    assert kappa.krippendorff(rows, "ratio").value == approx(1 - observed / expected)

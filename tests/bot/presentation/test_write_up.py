@@ -183,6 +183,7 @@ REPRODUCED = {
     "alpha_ordinal": ("", wide(study(40, 3, GRADES))),
     "alpha_nominal": ("coefficient=alpha_nominal", wide(study(40, 3, ["cat", "dog", "cow"]))),
     "alpha_interval": ("coefficient=alpha_interval", wide(SCORES)),
+    "w": ("level=ranks", wide([row[:2] for row in SCORES])),
     "icc2": ("", wide(SCORES)),
     "icc3k": ("coefficient=icc3k", wide(SCORES)),
 }
