@@ -30,8 +30,9 @@ class Linearised:
     """A coefficient as its value plus a sum over independent units, items or clusters."""
 
     value: float
-    units: Ints
-    terms: Floats  # each unit's influence, divided by the number of items
+    units: Ints  # of each item
+    terms: Floats  # each item's influence, divided by the number of items
+    items: Ints  # their numbers in the study
 
     def __sub__(self, other: "Linearised") -> "Linearised":
         return combination([self, other], [1, -1])
@@ -64,6 +65,7 @@ def combination(parts: Sequence[Linearised], weights: Sequence[float]) -> Linear
         sum(weight * part.value for part, weight in weighted),
         np.concatenate([part.units for part in parts]),
         np.concatenate([weight * part.terms for part, weight in weighted]),
+        np.concatenate([part.items for part in parts]),
     )
 
 

@@ -13,6 +13,7 @@ from kappa.comparing import Comparison, Linearised, combination, compare, homoge
 from kappa.entry import Family
 from kappa.registry import COEFFICIENTS
 from kappa.result import Result
+from kappa.samples import Sample
 
 MOST_CONTRASTED = 4  # raters against a key, two by two
 MOST_PEERS = 12
@@ -37,6 +38,17 @@ class Contrast:
     values: tuple[float | None, float | None]
     comparison: Comparison
     result: Result  # the second, which says what is compared
+
+    @property
+    def place(self) -> Sample:
+        """The second's sample, without that in which it differs from the first."""
+        sample = self.result.sample
+        return replace(
+            sample,
+            group=None,
+            occasion=None if self.between is Between.OCCASIONS else sample.occasion,
+            has_reference=sample.has_reference and self.between is not Between.RATERS,
+        )
 
     @property
     def is_paired(self) -> bool:
@@ -69,13 +81,8 @@ def contrast(
     comparison = None
     if linear and linear[0] and linear[1]:
         own, other = linear[0], linear[1]
-        if renumbered is not None or not are_paired:
-            units = (
-                renumbered[other.units]
-                if renumbered is not None and not second.clusters
-                else other.units + own.units.max() + 1
-            )
-            other = replace(other, units=units) if between is Between.STUDIES else other
+        if between is Between.STUDIES:
+            own, other = _on_common_units(own, other, renumbered)
         comparison = paired(other - own, level)
     if comparison is None or comparison.interval is None:
         # Treating the samples as independent is the cautious way where pairing says nothing.
@@ -156,6 +163,22 @@ def group_test(results: Sequence[Result]) -> Test:
 
 def is_clear(interval: Interval | None) -> bool:
     return interval is not None and not interval.low <= 0 <= interval.high
+
+
+def _on_common_units(
+    first: Linearised, second: Linearised, renumbered: Ints | None
+) -> tuple[Linearised, Linearised]:
+    """Two studies' terms, where units that share an item are one unit and all others differ."""
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
+    own, other = first.units, second.units + first.units.max() + 1
+    if renumbered is not None:
+        _, here, there = np.intersect1d(first.items, renumbered[second.items], return_indices=True)
+        links = np.ones(len(here)), (own[here], other[there])
+        _, unit = connected_components(coo_array(links, shape=(other.max() + 1,) * 2))
+        own, other = unit[own], unit[other]
+    return replace(first, units=own), replace(second, units=other)
 
 
 def _share_items(first: Result, second: Result) -> bool:

@@ -8,7 +8,7 @@ import numpy as np
 
 from kappa.arrays import ROUNDING_ERROR, Floats, Ints
 from kappa.coefficient import Coefficient, tail_of
-from kappa.comparing import Linearised
+from kappa.comparing import Linearised, combination
 from kappa.data import Ratings
 from kappa.entry import Family
 from kappa.model import Model
@@ -30,7 +30,7 @@ class Itemised:
     def linearised(self, value: float, influence: Floats | None = None) -> Linearised:
         pulls = (self.model.influence if influence is None else influence)[self.kind]
         units = self.items if self.clusters is None else self.clusters
-        return Linearised(value, units, (pulls - pulls.sum() / len(pulls)) / len(pulls))
+        return Linearised(value, units, (pulls - pulls.sum() / len(pulls)) / len(pulls), self.items)
 
 
 def itemised(shape: Shape, key: str, computed: Callable[[str], Coefficient]) -> Itemised | None:
@@ -87,9 +87,7 @@ def pooled(
         for each in varying
         if each
     ]
-    total = Linearised(
-        value, np.concatenate([t.units for t in terms]), np.concatenate([t.terms for t in terms])
-    )
+    total = combination(terms, [1] * len(terms))
     error, units, share = total.standard_error, len(total.by_unit()), observed / len(varying)
     if error is None:
         return Estimate(value, None, None), None

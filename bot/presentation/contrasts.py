@@ -1,6 +1,7 @@
 """A difference between two coefficients, in a sentence for the card and a line for the paper."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import kappa
 from bot.i18n import N_, Voice, clip
@@ -48,7 +49,7 @@ _MOST_COMPARED = 20
 
 
 def sentence(contrast: Contrast, t: Voice) -> str:
-    found, sample = contrast.comparison, contrast.result.sample
+    found, place = contrast.comparison, terms.sample_title(contrast.place, t)
     first, second = (
         clip(terms.occasion(n, t) if contrast.between is Between.OCCASIONS else n, 24)
         for n in contrast.names
@@ -60,7 +61,7 @@ def sentence(contrast: Contrast, t: Voice) -> str:
             first=first,
             second=second,
         )
-        return "" if contrast.between is Between.PEERS else placed(line, sample.variable, t)
+        return "" if contrast.between is Between.PEERS else placed(line, place, t)
     kind = int(found.difference < 0) if is_clear(found.interval) else 2
     span = (
         kappa.Interval(-found.interval.high, -found.interval.low) if kind == 1 else found.interval
@@ -71,17 +72,7 @@ def sentence(contrast: Contrast, t: Voice) -> str:
         size=t.number(abs(found.difference), 2), difference=t.number(found.difference, 2),
         span=terms.span(span, t),
     )  # fmt: skip
-    rater = (
-        sample.raters[1]
-        if sample.has_reference and contrast.between is not Between.RATERS
-        else None
-    )
-    occasion = (
-        sample.occasion and terms.occasion(sample.occasion, t)
-        if contrast.between is not Between.OCCASIONS
-        else None
-    )
-    return placed(line, " · ".join(filter(None, [sample.variable, rater, occasion])), t)
+    return placed(line, place, t)
 
 
 def group_sentence(first: kappa.Result, test: kappa.Test, t: Voice) -> str:
@@ -91,7 +82,7 @@ def group_sentence(first: kappa.Result, test: kappa.Test, t: Voice) -> str:
         line = t("The groups differ by more than chance would explain ({p}).", p=t.p(test.p))
     else:
         line = t("The differences between the groups could be chance ({p}).", p=t.p(test.p))
-    return placed(line, " · ".join(filter(None, [first.sample.variable, first.sample.occasion])), t)
+    return placed(line, terms.sample_title(replace(first.sample, group=None), t), t)
 
 
 def pooled_line(pooled: Pooled, t: Voice) -> str:

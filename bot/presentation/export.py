@@ -1,6 +1,7 @@
 """Every figure as a workbook: one tidy table to a sheet."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -32,7 +33,9 @@ def export(findings: Findings, reports: Sequence[Report], t: Voice) -> Attachmen
         t("Raters"): _raters,
     }
     sheets = {
-        name: _tidy([{**terms.place_of(r, t), **row} for r in reports for row in lister(r, t)])
+        name: _tidy(
+            [{**terms.place_of(r.sample, t), **row} for r in reports for row in lister(r, t)]
+        )
         for name, lister in listers.items()
     }
     if len(reports) == len(findings.reports):
@@ -166,10 +169,10 @@ def _across(findings: Findings, t: Voice) -> Iterator[Row]:
         findings.analysis,
     )
     for each in findings.contrasts:
-        found, sample = each.comparison, each.result.sample
+        found = each.comparison
         yield {
             what: f"Δ {t(COEFFICIENTS[each.result.key].name)}",
-            variable: sample.variable,
+            **terms.place_of(each.place, t),
             terms.capitalized(t("the first")): each.names[0] or t("The other raters"),
             terms.capitalized(t("the second")): each.names[1],
             t("Value"): found.difference,
@@ -186,8 +189,7 @@ def _across(findings: Findings, t: Voice) -> Iterator[Row]:
     for first, test in analysis.group_tests:
         yield {
             what: t("Test of the groups, χ²"),
-            variable: first.sample.variable,
-            occasion: first.sample.occasion,
+            **terms.place_of(replace(first.sample, group=None), t),
             t("Value"): test.statistic,
             "p": test.p,
         }

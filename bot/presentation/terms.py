@@ -6,6 +6,7 @@ import kappa
 from bot.analysis import Report
 from bot.i18n import N_, Voice, clip
 from bot.preferences import SETTINGS
+from kappa.samples import Sample
 
 _FEW_CLUSTERS = 15
 LABELS = {
@@ -77,7 +78,10 @@ def category_names(report: Report, t: Voice) -> list[str]:
 
 def title_of(report: Report, t: Voice, is_listed: bool = False) -> str | None:
     """What tells it from the study's other results. In a list, the heading says the rest."""
-    sample = report.sample
+    return sample_title(report.sample, t, is_listed)
+
+
+def sample_title(sample: Sample, t: Voice, is_listed: bool = False) -> str | None:
     rater = sample.raters[1] if sample.has_reference else None
     within = sample.within
     if within and not is_listed:
@@ -86,9 +90,8 @@ def title_of(report: Report, t: Voice, is_listed: bool = False) -> str | None:
     return " · ".join(filter(None, (sample.variable, rater, when, within, sample.group))) or None
 
 
-def place_of(report: Report, t: Voice) -> dict[str, str | None]:
+def place_of(sample: Sample, t: Voice) -> dict[str, str | None]:
     """The same under headings, for a table's columns."""
-    sample = report.sample
     within = sample.within and t("{name}, repeated", name=clip(sample.within))
     return {
         t("Variable"): sample.variable,

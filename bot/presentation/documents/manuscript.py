@@ -81,7 +81,7 @@ def _entries(
         return
     has_groups = any(report.sample.group for report in reports)
     for report in reports:
-        place = terms.place_of(report, t)
+        place = terms.place_of(report.sample, t)
         place[t("Group")] = place[t("Group")] or (t("Overall") if has_groups else None)
         yield place, report.result
 

@@ -1,6 +1,8 @@
 """Correcting a reading by buttons, and comparing studies, through the fake Bot API."""
 
 import json
+import re
+import statistics
 
 import pytest
 
@@ -82,3 +84,73 @@ async def test_a_card_stored_with_option_words_alone_still_opens(ana, app):
     await app.store.chats.save_recipe(recipe)
     opened = await ana.after(lambda: ana.press(card, data=action(VIEW, recipe.id, "card", "")))
     assert shown([row for row in BEFORE if "unsure" not in row]) in opened.text
+
+
+SECOND = [[a, b if n % 5 else a] for n, (a, b) in enumerate(BEFORE)]  # a fifth reconsidered
+
+
+def described(name, rows, **columns):
+    """With a column for each function of an item's number and ratings."""
+    table = [[*columns, "Ana", "Rui"]]
+    table += [[*(cell(n, row) for cell in columns.values()), *row] for n, row in enumerate(rows)]
+    return name, as_csv(table).encode()
+
+
+def item_id(n, _):
+    return f"s{n}"
+
+
+async def compared(ana, first, second, captions=("", "")):
+    card = await ana.say(captions[0] or None, file=first)
+    if "Yes, go on" in card.buttons:
+        card = await ana.tap(card, "Yes, go on")
+    said = await ana.say(f"/compare {captions[1]}", file=second, reply_to=card)
+    return await ana.tap(said, "Yes, go on") if "Yes, go on" in said.buttons else said
+
+
+def assert_paired(said, units):
+    """The t statistic is near the jackknife's, which leaves out one of these units at a time."""
+
+    def rise(left_out=()):
+        kept = [n for n in range(len(BEFORE)) if n not in left_out]
+        return plain_kappa([SECOND[n] for n in kept]) - plain_kappa([BEFORE[n] for n in kept])
+
+    error = statistics.pstdev(map(rise, units)) * (len(units) - 1) ** 0.5
+    degrees, value = re.search(r"t\((\d+)\) = ([\d.]+),", said.text).groups()
+    assert int(degrees) == len(units) - 1
+    assert float(value) == pytest.approx(rise() / error, rel=0.05)
+
+
+@pytest.mark.parametrize("clustered", [(True, True), (True, False), (False, True)])
+async def test_compare_pairs_clustered_items_cluster_by_cluster(ana, clustered):
+    columns = {"id": item_id, "patient": lambda n, _: f"p{n // 3}"}
+    name, content = described("main.csv", SECOND, **columns)
+    header, *lines = content.splitlines()
+    second = name, b"\n".join([header, *reversed(lines)])
+    captions = ["cluster=patient" if each else "" for each in clustered]
+    said = await compared(ana, described("pilot.csv", BEFORE, **columns), second, captions)
+    assert_paired(said, [range(start, start + 3) for start in range(0, 60, 3)])
+
+
+@pytest.mark.parametrize(
+    ("heading", "cell"),
+    [
+        ("Comment", lambda n, row: f"In pass {row is SECOND[n]} we looked at item {n}"),
+        ("Notes", lambda n, row: f"We differ on item {n} here" if row[0] != row[1] else ""),
+        ("Talked over", lambda n, row: f"We differ on item {n} here" if row[0] != row[1] else ""),
+    ],
+)
+async def test_compare_matches_items_by_their_ids_whatever_the_notes_say(ana, heading, cell):
+    files = [
+        described(name, rows, id=item_id, **{heading: cell})
+        for name, rows in (("pilot.csv", BEFORE), ("main.csv", SECOND))
+    ]
+    assert_paired(await compared(ana, *files), [[n] for n in range(60)])
+
+
+async def test_compare_asks_where_the_ids_match_and_the_texts_do_not(ana):
+    first = described("a.csv", BEFORE, id=item_id, title=lambda n, _: f"A study of {n} mice")
+    second = described("b.csv", SECOND, id=item_id, title=lambda n, _: f"A study of {n} rats")
+    question = await compared(ana, first, second)
+    assert "same items" in question.text
+    assert_paired(await ana.tap(question, "Yes"), [[n] for n in range(60)])
