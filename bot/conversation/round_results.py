@@ -5,7 +5,6 @@ from bot.conversation.turn import Turn
 from bot.i18n import voice
 from bot.lab import codebook
 from bot.lab.ratings import Headings, Records, ratings_of
-from bot.people import names_of
 from bot.presentation.spreadsheets import Rows, workbook
 from bot.problems import Cause, problem
 from bot.reading import OPTIONS_SHEET
@@ -30,10 +29,10 @@ async def workbook_of(turn: Turn, round_id: str) -> Attachment:
 
 def _workbook(job: tuple[Records, str], _: object) -> Attachment:
     records, t = job[0], voice(job[1])
-    rated, names = ratings_of(records), names_of(records.members)
+    rated = ratings_of(records)
     notes = [
         [records.items[item].name, name, words]
-        for member, name in zip(records.members, names, strict=True)
+        for member, name in zip(records.members, rated.members, strict=True)
         for item, words in member.notes.items()
     ]
     sheets: dict[str, Rows] = {

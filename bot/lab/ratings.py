@@ -36,7 +36,7 @@ class RoundRatings:
     header: Row
     rows: Sequence[Row]
     described: int  # the first columns, which say what the item is
-    raters: Sequence[str]
+    members: Sequence[str]  # their names, of those who rated nothing too
     options: Mapping[str, str]
     spec: Spec
     is_wide: bool  # Then the other columns are the raters'.
@@ -54,7 +54,9 @@ def ratings_of(records: Records) -> RoundRatings:
         [item.name, *(dict(map(_pair, item.fields)).get(h, "") for h in headings)] for item in items
     ]
     raters, header = raters_among(records.members), ["id", *headings]
-    names, roles = names_of(raters, header), [unused(Reason.ID)] * len(header)
+    everyone = names_of(records.members, header)
+    names = [name for name, each in zip(everyone, records.members, strict=True) if each in raters]
+    roles = [unused(Reason.ID)] * len(header)
     is_wide = len(of.questions) == 1 and not of.plan.is_paired
     if is_wide:
         rows = [
@@ -85,7 +87,7 @@ def ratings_of(records: Records) -> RoundRatings:
     source = Source(0, (0,), 1, len(rows) + 1, tuple(range(len(header))))
     spec = Spec((source,), tuple(roles))
     return RoundRatings(
-        header, rows, 1 + len(headings), names, _declared(of.questions), spec, is_wide
+        header, rows, 1 + len(headings), everyone, _declared(of.questions), spec, is_wide
     )
 
 

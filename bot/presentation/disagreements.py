@@ -1,29 +1,29 @@
 """Which categories get confused, and a sheet of the items to settle."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
 
 from bot.analysis import Report
-from bot.i18n import Voice, clip
+from bot.i18n import Voice
 from bot.presentation import terms
 from bot.presentation.final_dataset import agreement_line
 from bot.presentation.item_table import STATES, ItemTable, State, item_table
 from bot.presentation.spreadsheets import MOST_WORKBOOK_CELLS, Rows, spreadsheet, workbook
+from bot.presentation.tables import shortened
 from bot.reading.grid import OPTIONS_SHEET, Cells
 from bot.reply import Attachment, Block, text, title
 from kappa.arrays import Ints
 
 _MOST_CONFUSIONS = 6
+_LONGEST_NAME = 30
 
 
 def disagreements(reports: Sequence[Report], t: Voice) -> tuple[list[Block], Attachment | None]:
     overall = [report for report in reports if report.sample.group is None] or reports
-    confused: Counter[str] = Counter()
-    for report in overall:
-        confused.update(_confusions(report, t, is_alone=len(overall) == 1))
-    lines = [f"{pair}{t.colon}{t.number(n)}" for pair, n in confused.most_common(_MOST_CONFUSIONS)]
+    confused = [each for own in overall for each in _confusions(own, t, len(overall) == 1)]
+    confused.sort(key=lambda each: -each[1])
+    lines = [f"{pair}{t.colon}{t.number(n)}" for pair, n in confused[:_MOST_CONFUSIONS]]
     blocks = [title(t("Pairs of ratings that differ most often")), text(*lines)] if lines else []
     table = item_table(reports, t)
     if table and (count := len(table.having(State.DISPUTED, State.SINGLE))):
@@ -41,18 +41,21 @@ def disagreements(reports: Sequence[Report], t: Voice) -> tuple[list[Block], Att
     ], None
 
 
-def _confusions(report: Report, t: Voice, is_alone: bool) -> dict[str, int]:
+def _confusions(report: Report, t: Voice, is_alone: bool) -> list[tuple[str, int]]:
     if not report.design.has_categories:
-        return {}
+        return []
     matrix = report.confusions
-    names, k = [clip(name, 30) for name in terms.category_names(report, t)], len(matrix)
-    prefix = "" if is_alone else f"{clip(terms.title_of(report, t) or '', 30)} · "
+    names, k = (
+        [shortened(name, _LONGEST_NAME) for name in terms.category_names(report, t)],
+        len(matrix),
+    )
+    prefix = "" if is_alone else f"{shortened(terms.title_of(report, t) or '', _LONGEST_NAME)} · "
     worst = np.argsort(-matrix, axis=None, kind="stable")[:_MOST_CONFUSIONS]
-    return {
-        f"{prefix}{names[a]} ↔ {names[b]}": round(matrix[a, b])
+    return [
+        (f"{prefix}{names[a]} ↔ {names[b]}", round(matrix[a, b]))
         for a, b in (divmod(int(cell), k) for cell in worst)
         if matrix[a, b]
-    }
+    ]
 
 
 def _sheet(table: ItemTable, t: Voice) -> Attachment:

@@ -15,7 +15,7 @@ from bot.presentation.paragraph import one_line
 from bot.presentation.spreadsheets import spreadsheet
 from bot.problems import Cause, problem
 from bot.reading import cells
-from bot.reading.grid import Cells
+from bot.reading.grid import Cells, Row
 from bot.reading.returned import Returned
 from bot.reply import Reply, aside, example, text, title
 
@@ -85,32 +85,37 @@ def from_returned(returned: Returned, table: ItemTable | None, agreement: str, t
     described = len(table.about)
     keys = zip(*(map(cells.normal_name, column.tolist()) for _, column in table.about), strict=True)
     row_of = {key: row for row, key in enumerate(keys)}
-    known = {
-        cells.normal_form(name): name
-        for _, column in table.ratings
-        for name in column.texts
-        if name
-    }
-    known |= {cells.normal_form(name): name for name in table.agreed.texts if name}
+    known = _known_labels(table)
     settled: dict[int, tuple[str, Way]] = {}
     for row, consensus in returned.filled():
         at = row_of.get(tuple(map(cells.normal_name, row[:described])))
         if at is None or not _has_the_ratings(row, table, at):
             raise problem(Cause.STRAY_DISPUTE, name=" · ".join(row[:described]))
-        if cells.normal_form(consensus) != cells.normal_form(table.agreed[at]):
-            settled[at] = known.get(cells.normal_form(consensus), consensus), Way.PERSON
+        label = known.get(consensus) or known.get(_codes(consensus), consensus)
+        if label != table.agreed[at]:
+            settled[at] = label, Way.PERSON
     if not settled:
         raise problem(Cause.EMPTY_CONSENSUS)
     reply = final_dataset(table, settled, agreement, t)
-    new = list(
-        dict.fromkeys(
-            label for label, _ in settled.values() if cells.normal_form(label) not in known
-        )
-    )
+    given = dict.fromkeys(label for label, _ in settled.values())
+    new = [label for label in given if cells.tidy(label) not in known]
     warning = (
         t("No rater used these labels, so check their spelling: {names}.", names=new) if new else ""
     )
     return Reply([*reply.blocks, aside(warning)], attachment=reply.attachment)
+
+
+def _known_labels(table: ItemTable) -> dict[str | frozenset[str], str]:
+    """By their spelling, and by their codes in any spelling and order where no other has those."""
+    columns = (*(column for _, column in table.ratings), table.agreed)
+    labels = dict.fromkeys(name for column in columns for name in column.texts if name)
+    uses = Counter(map(_codes, labels))
+    by_codes = {codes: name for name in labels if uses[codes := _codes(name)] == 1}
+    return {cells.tidy(name): name for name in labels} | by_codes
+
+
+def _codes(label: str) -> frozenset[str]:
+    return frozenset(cells.normal_form(code.strip()) for code in label.split(";"))
 
 
 def _has_the_ratings(row: Sequence[str], table: ItemTable, at: int) -> bool:
@@ -126,12 +131,16 @@ def _own_table(returned: Returned) -> ItemTable:
     note, words = returned.everything.note, state_words()
     columns = [(name, Cells.of([row[at] for row in rows])) for at, name in enumerate(header)]
     state = np.array([words.get(cells.normal_form(row[note]), State.UNRATED) for row in rows])
-    agreed = Cells.of(
-        [
-            row[note + 1] if own != State.DISPUTED else ""
-            for row, own in zip(rows, state, strict=True)
-        ]
-    )
-    return ItemTable(
-        columns[: returned.described], columns[returned.described : note], state, agreed
-    )
+    rated = slice(returned.described, note)
+    agreed = [
+        _agreed(header[rated], row[rated]) if own in (State.SINGLE, State.AGREED) else ""
+        for row, own in zip(rows, state, strict=True)
+    ]
+    return ItemTable(columns[: returned.described], columns[rated], state, Cells.of(agreed))
+
+
+def _agreed(headings: Row, ratings: Row) -> str:
+    """The one label given, or the one category with votes. The consensus may have been edited."""
+    labels = set(ratings) - {""}
+    voted = [name for name, votes in zip(headings, ratings, strict=True) if votes != "0"]
+    return labels.pop() if len(labels) == 1 else voted[0] if len(voted) == 1 else ""

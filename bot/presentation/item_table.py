@@ -1,7 +1,7 @@
 """Every item of a study in a row, with its ratings and whether they agree."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
 
@@ -12,13 +12,14 @@ from bot.analysis import Report
 from bot.i18n import N_, Voice, clip
 from bot.lab.decisions import Dispute, Disputes
 from bot.presentation import terms
-from bot.reading import cells
+from bot.reading.column import identify
 from bot.reading.grid import Cells
-from kappa.arrays import Ints, turns
+from kappa.arrays import Ints, distinct_rows, turns
+from kappa.samples import Sample
 from kappa.tally import Crowd
 
 Columns = Sequence[tuple[str, Cells]]
-_MOST_RATER_COLUMNS = 12  # of a class against its key, where each row has only two ratings
+_MOST_RATER_COLUMNS = 12  # of a class in pairs, where each row has only two ratings
 _MOST_OFFERED = 20  # categories; beyond, a dispute offers only those that it was given
 _LONGEST_TEXT = 3000
 
@@ -40,7 +41,7 @@ class ItemTable:
     state: Ints
     agreed: Cells  # the label, where nobody disputes it
     reports: Sequence[Report] = ()
-    report: Ints | None = None  # of each row
+    report: Ints | None = None  # of each row, where there are several variables or occasions
 
     def rows(self, which: Ints) -> list[list[str]]:
         columns = (column.take(which).tolist() for _, column in (*self.about, *self.ratings))
@@ -55,40 +56,31 @@ class ItemTable:
 
 
 def item_table(reports: Sequence[Report], t: Voice) -> ItemTable | None:
-    """None for counts that name no items. A group's items are among the overall ones."""
-    overall = [report for report in reports if report.sample.group is None] or reports
-    parts = [part for report in overall if (part := _of_report(report, len(overall) == 1, t))]
-    if len(parts) < 2:
-        return next(iter(parts), None)
-    names = list(dict.fromkeys(name for part in parts for name, _ in part.ratings))
-    if len(names) > _MOST_RATER_COLUMNS and all(len(part.ratings) == 2 for part in parts):
-        names = ["1", "2"]
-        parts = [
-            replace(p, ratings=[(n, own) for n, (_, own) in zip(names, p.ratings, strict=True)])
-            for p in parts
-        ]
-    report = np.repeat(np.arange(len(parts)), [len(part.state) for part in parts])
-    titles = [terms.title_of(part.reports[0], t) or "" for part in parts]
-    about = [
-        (name, Cells.joined([part.about[at][1] for part in parts]))
-        for at, (name, _) in enumerate(parts[0].about)
-    ]
-    return ItemTable(
-        [(t("Variable"), Cells(report, titles)), *about],
-        [
-            (name, Cells.joined([dict(p.ratings).get(name) or _blank(len(p.state)) for p in parts]))
-            for name in names
-        ],
-        np.concatenate([part.state for part in parts]),
-        Cells.joined([part.agreed for part in parts]),
-        [part.reports[0] for part in parts],
-        report,
-    )
+    """A row for each item, variable and occasion; None for counts that name no items."""
+    parts = [_part(own) for own in _by_place(reports) if _lists_items(own[0])]
+    if not parts:
+        return None
+    described = parts[0].reports[0].describe_study()
+    rated = np.unique(np.concatenate([part.items for part in parts]))
+    # Items that nobody rated belong in the table too.
+    unrated = np.setdiff1d(_named(described) if reports[0].sample.group is None else rated, rated)
+    parts = [part.including(unrated) for part in parts]
+    items = np.concatenate([part.items for part in parts])
+    about = _about(described, np.union1d(rated, unrated), items, t)
+    quoted, report = [report for part in parts for report in part.reports], None
+    if parts[1:]:
+        part = np.repeat(np.arange(len(parts)), [len(each.items) for each in parts])
+        titles = [terms.sample_title(_place(each.reports[0]), t) or "" for each in parts]
+        about = [(t("Variable"), Cells(part, titles)), *about]
+        report = np.cumsum([0, *(len(each.reports) for each in parts)])[part]
+    state = np.concatenate([part.state for part in parts])
+    agreed = Cells.joined([part.agreed for part in parts])
+    return ItemTable(about, _stacked_ratings(parts), state, agreed, quoted, report)
 
 
 def disputes_in(table: ItemTable, t: Voice) -> Disputes:
     places, described, found = table.having(State.DISPUTED), len(table.about), []
-    has_variable = len(table.reports) > 1
+    has_variable = table.report is not None
     for place, row in zip(places.tolist(), table.rows(places), strict=True):
         report = table.reports[0 if table.report is None else table.report[place]]
         about = [
@@ -104,7 +96,7 @@ def disputes_in(table: ItemTable, t: Voice) -> Disputes:
             given = [("", name) for name, votes in given for _ in range(min(int(votes), 10_000))]
         names = terms.category_names(report, t)
         used = list(dict.fromkeys(label for _, label in given))[: 2 * _MOST_OFFERED]
-        offered = names if len(names) <= _MOST_OFFERED else used
+        offered = list(dict.fromkeys([*names, *used])) if len(names) <= _MOST_OFFERED else used
         variable, about = (row[0], about[1:]) if has_variable else ("", about)
         found.append(Dispute(variable, about, given, offered))
     stated = repr(
@@ -116,67 +108,107 @@ def disputes_in(table: ItemTable, t: Voice) -> Disputes:
     return Disputes(found, hashlib.blake2s(stated.encode(), digest_size=8).hexdigest())
 
 
-def _rated_columns(report: Report) -> list[tuple[str, Cells]]:
-    """Each rater's labels item by item, or each category's votes; empty for a table of counts."""
-    data = report.sample.data
-    if isinstance(data, kappa.Counts):
-        columns = [Cells.of(list(map(str, column))) for column in data.counts.T.tolist()]
-        return list(zip(report.sample.scale.names, columns, strict=True))
-    own = report.sample.observations
-    if own is None or getattr(data, "frequency", None) is not None:
-        return []
-    labels = ["", *own.variable.scale.names]
-    is_crowd = isinstance(data, Crowd)
-    place = turns(own.item) if is_crowd else own.rater
-    codes = np.zeros((int(place.max()) + 1, len(own.items)), np.int32)
-    codes[place, own.item] = own.label + 1
-    names = [""] * len(codes) if is_crowd else report.sample.raters
-    return [(name or str(at + 1), Cells(codes[at], labels)) for at, name in enumerate(names)]
+@dataclass(frozen=True, eq=False)
+class _Part:
+    """The rows of one variable on one occasion."""
 
+    reports: Sequence[Report]  # several, where each rater is held against a reference
+    items: Ints  # their numbers in the study
+    ratings: Columns
+    state: Ints
+    agreed: Cells
 
-def _of_report(report: Report, is_alone: bool, t: Voice) -> ItemTable | None:
-    ratings = _rated_columns(report)
-    if not ratings:
-        return None
-    state, agreed = _states(report, ratings)
-    own, about = report.sample.observations, report.describe_study()
-    items = own.items if own else np.arange(len(state))
-    if is_alone and own and about:  # Items that nobody rated belong in the table too.
-        is_named = np.array([bool(text.strip()) for text in about[0][1].texts])[about[0][1].codes]
-        items = np.union1d(own.items, np.flatnonzero(is_named))
+    def including(self, unrated: Ints) -> "_Part":
+        if not len(unrated):
+            return self
+        items = np.union1d(self.items, unrated)
         rows = np.full(len(items), -1)
-        rows[np.searchsorted(items, own.items)] = np.arange(len(state))
-        ratings = [(name, column.gather(rows)) for name, column in ratings]
-        state, agreed = np.append(state, State.UNRATED)[rows], agreed.gather(rows)
-    about = [(clip(name, 200) or t("Item"), column.take(items)) for name, column in about]
-    if not _tell_items_apart(about, len(items)):
-        about = [
-            (t("Item"), Cells(np.arange(len(items)), list(map(str, (items + 1).tolist())))),
-            *about,
-        ]
-    return ItemTable(about, ratings, state, agreed, [report])
+        rows[np.searchsorted(items, self.items)] = np.arange(len(self.items))
+        ratings = [(name, column.gather(rows)) for name, column in self.ratings]
+        state = np.append(self.state, State.UNRATED)[rows]
+        return _Part(self.reports, items, ratings, state, self.agreed.gather(rows))
 
 
-def _states(report: Report, columns: Columns) -> tuple[Ints, Cells]:
-    data = report.sample.data
-    if isinstance(data, kappa.Counts):
-        ratings, label = data.counts.sum(axis=1), data.counts.argmax(axis=1) + 1
-        differ, names = (data.counts > 0).sum(axis=1) > 1, ["", *report.sample.scale.names]
+def _by_place(reports: Sequence[Report]) -> list[list[Report]]:
+    """A group's ratings, and a rater's repeated ones, are already among the overall ones."""
+    overall = [report for report in reports if report.sample.group is None] or reports
+    places: dict[Hashable, list[Report]] = {}
+    for report in [each for each in overall if each.sample.within is None] or overall:
+        own = report.sample
+        places.setdefault((own.variable, own.occasion, own.within, own.group), []).append(report)
+    return list(places.values())
+
+
+def _place(report: Report) -> Sample:
+    return replace(report.sample, has_reference=False)
+
+
+def _lists_items(report: Report) -> bool:
+    data, own = report.sample.data, report.sample.observations
+    return isinstance(data, kappa.Counts) or bool(own and getattr(data, "frequency", None) is None)
+
+
+def _part(reports: Sequence[Report]) -> _Part:
+    sample = reports[0].sample
+    items: Ints
+    if isinstance(sample.data, kappa.Counts):
+        counts, names = sample.data.counts, sample.scale.names
+        votes = [Cells.of(list(map(str, column))) for column in counts.T.tolist()]
+        items, columns = np.arange(len(counts)), list(zip(names, votes, strict=True))
+        ratings, label = counts.sum(axis=1), counts.argmax(axis=1) + 1
+        differ, labels = (counts > 0).sum(axis=1) > 1, ["", *names]
     else:
-        codes = np.array([column.codes for _, column in columns])
+        items, columns = _rater_columns([report.sample for report in reports])
+        codes, labels = np.array([column.codes for _, column in columns]), list(columns[0][1].texts)
         ratings, label = (codes > 0).sum(axis=0), codes.max(axis=0)
         differ = ((codes != label) & (codes > 0)).any(axis=0)
-        names = list(columns[0][1].texts)  # The sample's scale may lack some of them.
     state = np.where(differ, State.DISPUTED, np.minimum(ratings, State.AGREED))
-    return state, Cells(np.where(differ | (ratings == 0), 0, label), names)
+    agreed = Cells(np.where(differ | (ratings == 0), 0, label), labels)
+    return _Part(reports, items, columns, state, agreed)
 
 
-def _tell_items_apart(about: Columns, count: int) -> bool:
-    if not about or len(np.unique(about[0][1].codes)) == count:
-        return bool(about)
-    keys = zip(*(map(cells.normal_name, column.tolist()) for _, column in about), strict=True)
-    return len(set(keys)) == count
+def _rater_columns(samples: Sequence[Sample]) -> tuple[Ints, list[tuple[str, Cells]]]:
+    """The items of one variable's samples, and each rater's labels of them."""
+    observed = [own for sample in samples if (own := sample.observations)]
+    items = np.unique(np.concatenate([own.items for own in observed]))
+    # A sample's own scale may lack some of the variable's labels.
+    labels, columns = ["", *observed[0].variable.scale.names], dict[str, Cells]()
+    for sample, own in zip(samples, observed, strict=True):
+        is_crowd = isinstance(sample.data, Crowd)
+        place = turns(own.item) if is_crowd else own.rater
+        codes = np.zeros((int(place.max()) + 1, len(items)), np.int32)
+        codes[place, np.searchsorted(items, own.items)[own.item]] = own.label + 1
+        names = [""] * len(codes) if is_crowd else sample.raters
+        columns |= {name or str(at + 1): Cells(codes[at], labels) for at, name in enumerate(names)}
+    return items, list(columns.items())
 
 
-def _blank(height: int) -> Cells:
-    return Cells(np.zeros(height, np.int32), [""])
+def _stacked_ratings(parts: Sequence[_Part]) -> Columns:
+    ratings = [dict(part.ratings) for part in parts]
+    names = list(dict.fromkeys(name for own in ratings for name in own))
+    if len(names) > _MOST_RATER_COLUMNS and all(len(own) == 2 for own in ratings):
+        names = ["1", "2"]
+        ratings = [dict(zip(names, own.values(), strict=True)) for own in ratings]
+    blanks = [Cells(np.zeros(len(part.items), np.int32), [""]) for part in parts]
+    rows = list(zip(ratings, blanks, strict=True))
+    return [(name, Cells.joined([own.get(name, blank) for own, blank in rows])) for name in names]
+
+
+def _named(described: Columns) -> Ints:
+    """The items that have an id or a text."""
+    if not described:
+        return np.zeros(0, np.intp)
+    first = described[0][1]
+    return np.flatnonzero(np.array([bool(text.strip()) for text in first.texts])[first.codes])
+
+
+def _about(described: Columns, distinct: Ints, items: Ints, t: Voice) -> list[tuple[str, Cells]]:
+    """What describes each of `items`, after a number if that fails to tell them apart."""
+    about = [(clip(name, 200) or t("Item"), column.take(items)) for name, column in described]
+    ids: list[Ints] = []
+    for _, column in described:
+        ids.append(identify(column)[distinct])
+        if distinct_rows(ids) == len(distinct):
+            return about
+    numbers = Cells(np.searchsorted(distinct, items), list(map(str, (distinct + 1).tolist())))
+    return [(t("Item"), numbers), *about]

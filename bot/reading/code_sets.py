@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 
 from bot.reading import cells
 
+_NO_CODES = "∅"  # A blank would pass for an item that was not rated.
 _SEPARATORS = (";", "|", ",", "+", "&", "/")
 _HALF_MARK = re.compile(r"\d+,(0+|50?|25|75)")
 MOST_SETS = 2000
@@ -34,7 +35,10 @@ def as_sets(labels: Sequence[str], separator: str) -> list[tuple[frozenset[str],
     named = (
         {cells.normal_form(code): code for code in codes_in(label, separator)} for label in labels
     )
-    return [(frozenset(each), "; ".join(each[form] for form in sorted(each))) for each in named]
+    return [
+        (frozenset(each), "; ".join(each[form] for form in sorted(each)) or _NO_CODES)
+        for each in named
+    ]
 
 
 def _is_combination(codes: frozenset[str], sets: set[frozenset[str]], mark: str) -> bool:

@@ -91,7 +91,7 @@ async def test_four_people_in_three_languages_through_two_rounds(telegram, sqlit
         await settled(app)
         card = olga.heard[-1]
         before = plain_kappa([row[:3] for row in first])
-        assert f"κ = {before:.4f}" in card.text and "Raters: Olga, Sofía, Jan" in card.text
+        assert f"κ = {before:.4f}" in card.text and "Raters: Olga, Sofía (1), Jan" in card.text
         await settled(app)
 
         prompt = await olga.tap(await olga.tap(card, "Next round"), "Edit the codebook")

@@ -4,12 +4,13 @@ import pytest
 from sqlalchemy import select
 
 from bot.classroom.homework import three_figures
-from bot.conversation import quiz
+from bot.conversation import quiz, round_results
 from bot.conversation.round_results import records_of
 from bot.conversation.turn import Turn
 from bot.lab.codebook import Question, parse_codebook
 from bot.lab.decisions import Decision, Way
-from bot.lab.round import Round
+from bot.lab.ratings import Headings, Records
+from bot.lab.round import Item, Member, Round
 from bot.preferences import Preferences
 from bot.reading.formats import LocalFile
 from bot.reading.item_list import listed_items
@@ -287,3 +288,18 @@ async def test_a_discreet_rounds_card_offers_no_grouping_that_it_would_refuse(la
     crowd = [*lab, *(Person(lab[0].telegram, n, group=-100) for n in range(5, 11))]
     card = await rated(await lab[0].tap(preview, "Start"), crowd, study(2, 10, LABELS), app)
     assert "Details" in card.buttons and not any(label.startswith("By ") for label in card.buttons)
+
+
+def test_namesakes_have_one_name_in_every_sheet_of_a_round():
+    answers = [{}, {0: [0], 1: [1]}, {0: [1], 1: [1]}]
+    members = [
+        Member(n, "Ana", None, "en", answers=own, notes={0: f"note of {n}"})
+        for n, own in enumerate(answers)
+    ]
+    held = Round("", 1, None, 1, 1, "en", [Question(["yes", "no"])], size=2)
+    items = [Item(name, [("text", name)]) for name in "ab"]
+    records = Records(held, items, members, Headings("Rater", "Pair", "Rating"))
+    book = sheets_of(round_results._workbook((records, "en"), None).content)
+    noted = {words: name for _, name, words in book["Notes"][1:]}
+    first_item = dict(zip(*book["Ratings"][:2], strict=True))
+    assert [first_item.get(noted[f"note of {n}"]) for n in range(3)] == [None, "yes", "no"]
