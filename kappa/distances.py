@@ -11,6 +11,7 @@ from kappa.arrays import Floats, Ints
 from kappa.errors import OptionError, OrderError
 
 Weights = Literal["linear", "quadratic"] | ArrayLike | None
+_MOST_TABULATED = 500  # values; for more, the integral is quicker than the matrix
 _NO_WEIGHT_BEYOND = 800  # exp(−x) is 0 from here on, and larger squares could overflow.
 
 
@@ -90,6 +91,9 @@ class Ratio(_Symmetric):
         return ((a - b) / np.where(a + b == 0, 1, a + b)) ** 2
 
     def to(self, shares: Floats) -> Floats:
+        if len(self.values) <= _MOST_TABULATED:
+            every = np.arange(len(self.values))
+            return shares @ self.between(every[:, None], every)
         # 1/(a + b)² = ∫ t·exp(−t(a + b)) dt separates a from b, so the cost is linear in
         # the number of values. In log t the trapezoid rule is exact to 13 digits.
         distances = np.zeros_like(shares)

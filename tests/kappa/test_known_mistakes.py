@@ -143,13 +143,17 @@ def test_a_lone_rating_says_nothing_of_agreement_on_its_category():
     assert kappa.category_kappas([*rows, ["fox", "dog", "dog"], *lone])[2] == approx(expected)
 
 
-def test_ratio_alpha_takes_values_of_any_size():
+@pytest.mark.parametrize("more", [0, 300])
+def test_ratio_alpha_takes_values_of_any_size(more):
     rows = [[1e-200, 3e-200], [1, 1], [2, 6], [1e-200, 1e-200], [0, 0]]
-    values = np.ravel(rows)
+    rows += np.random.default_rng(0).lognormal(size=(more, 2)).tolist()
+    values = np.ravel(rows).tolist()
 
     def distance(a, b):
         return ((a - b) / (a + b)) ** 2 if a + b else 0
 
     observed = np.mean([distance(*row) for row in rows])
-    expected = sum(distance(a, b) for a in values for b in values) / (10 * 9)
+    expected = sum(distance(a, b) for a in values for b in values) / (
+        len(values) * (len(values) - 1)
+    )
     assert kappa.krippendorff(rows, "ratio").value == approx(1 - observed / expected)
