@@ -54,9 +54,8 @@ _ORDINALS = frozenset(
 SEPARATING = " _-.:,;/|"
 RATER_INITIALS = ("r", "ann", "anno", "rev")  # as in R1
 _OCCASION_INITIALS = ("t", "time", "s", "day", "week")  # as in T1
-_NAMING_WORDS = frozenset(
-    "id ids name code number no nr num initials email nombre nome nom имя фио codigo".split()
-)
+_PERSONAL_WORDS = frozenset("name initials email nombre nome nom имя фио".split())
+_NAMING_WORDS = _PERSONAL_WORDS | set("id ids code number no nr num codigo".split())
 _remembered = lru_cache(maxsize=4096)  # Every layout asks about every header.
 _SHORTEST_PLURAL = 4  # letters
 _LONGEST_NAME = 4  # In words; a longer header is a question or a sentence.
@@ -169,6 +168,11 @@ def is_about_people(name: str) -> bool:
         and not hints(" ".join(tokens)) & (Hint.SUMMARY | Hint.ITEM)
         and hints(tokens[-1]) & (Hint.RATER | Hint.STUDENT)
     )
+
+
+def is_personal(name: str) -> bool:
+    """Whether a column so named holds what people go by, such as Full name or Email."""
+    return not _PERSONAL_WORDS.isdisjoint(words(name))
 
 
 def names_a_model(name: str) -> bool:

@@ -94,13 +94,18 @@ def _name_column(frame: Frame, others: Sequence[Column], given: Given) -> Column
         for c in others
         if c.size == rows and not (c.is_date or c.is_prose or c in given.bookkeeping)
     ]
-    named = [
-        column
-        for column in full
-        if column.hints & _PEOPLE and column.distinct > _ONE_ROW_EACH * rows
-    ]
+    varied = [column for column in full if column.distinct > _ONE_ROW_EACH * rows]
+    named = [column for column in varied if column.hints & _PEOPLE]
     unique = [c for c in full if c.distinct == rows and c.could_be_id]
-    return next(iter(named + unique), None)
+    # Someone may have answered twice, or have a namesake.
+    repeating = [column for column in varied if _holds_people(column)]
+    return next(iter(named + unique + repeating), None)
+
+
+def _holds_people(column: Column) -> bool:
+    """Whether it is called Name or the like, or one of its rows is called the key."""
+    has_key = any(headers.hints(name) & Hint.KEY for name in column.examples)
+    return not column.is_numeric and (has_key or headers.is_personal(column.name))
 
 
 def _by_variable(

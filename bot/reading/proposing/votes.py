@@ -8,6 +8,7 @@ from itertools import product
 import numpy as np
 
 from bot.limits import MAX_CATEGORIES, MAX_TOTAL
+from bot.problems import preferring
 from bot.reading import cells, orders
 from bot.reading.column import Column
 from bot.reading.frame import Frame
@@ -21,6 +22,7 @@ _CLEAR = Points.POSSIBLE + Points.NAMED + Points.ALIKE
 _LIKELY = Points.POSSIBLE + Points.ALIKE
 _BY_CHANCE = Points.POSSIBLE
 _STRAY_LEFT, _STRAY_RIGHT = range(4), range(3)  # columns
+_NO_CATEGORY = Hint.BOOKKEEPING | Hint.ITEM | Hint.SUMMARY | Hint.RATER
 _FEW = 3  # items, raters or patterns
 _ROWS_FOR_EQUAL, _ROWS_FOR_UNEQUAL = 5, 10  # before such totals are taken for no accident
 _USUAL_ZEROS = 0.1  # Most items get no vote for some category.
@@ -62,6 +64,9 @@ class _Votes:
         slack = 0 if self.are_whole else _ROUNDED_SHARES * self.totals.max()
         return bool(np.ptp(self.totals) <= slack)
 
+    def have_their_total_among(self, columns: Sequence[Column]) -> bool:
+        return any((c.numbers == self.totals).all() for c in columns if c not in self.block)
+
     @property
     def are_possible(self) -> bool:
         matrix, totals = self.matrix, self.totals
@@ -84,29 +89,47 @@ def proposals(frame: Frame, given: Given) -> Iterator[Proposal]:
     scored = [
         (_score(block, everything), block) for block in blocks if 1 < len(block) <= MAX_CATEGORIES
     ]
-    if scored:
-        score, block = max(scored, key=lambda pair: pair[0])
-        spec = spec_of(frame, given, dict.fromkeys(block, Role(Use.VOTES)))
-        # Votes that were counted from raters' columns beside them say less than those do.
-        is_alone = sum(column.names_a_rater for column in frame.others(block)) < 2
-        yield Proposal(
-            "counts",
-            spec,
-            score if is_alone else min(score, _BY_CHANCE),
-            score >= _CLEAR and all(c.is_count for c in block),
-        )
+    if not scored:
+        return
+    score, block = max(scored, key=lambda pair: pair[0])
+    doubtful = [] if _is_complete(block, everything) else _possible_categories(frame, block)
+    # Votes that were counted from raters' columns beside them say less than those do.
+    is_alone = sum(column.names_a_rater for column in frame.others(block)) < 2
+    choices = [block]
+    if doubtful:
+        wider = [*block, *doubtful]
+        # A category takes its votes from the others, and so steadies the totals.
+        choices = preferring(_votes(wider).totals.var() < _votes(block).totals.var(), wider, block)
+    first, *others = (spec_of(frame, given, dict.fromkeys(c, Role(Use.VOTES))) for c in choices)
+    is_sure = score >= _CLEAR and not doubtful and all(column.is_count for column in block)
+    yield Proposal("counts", first, score if is_alone else min(score, _BY_CHANCE), is_sure, others)
+
+
+def _votes(block: Sequence[Column]) -> _Votes:
+    return _Votes(block, np.nan_to_num([column.numbers for column in block]).clip(-1, MAX_TOTAL))
+
+
+def _is_complete(block: Sequence[Column], numeric: Sequence[Column]) -> bool:
+    """Whether its totals show that no category is missing."""
+    votes = _votes(block)
+    return votes.add_up_alike or votes.have_their_total_among(numeric)
+
+
+def _possible_categories(frame: Frame, block: Sequence[Column]) -> list[Column]:
+    """The other columns of counts that neither their name nor their numbering explains."""
+    counts = (column for column in frame.others(block) if column.is_count and not column.reason)
+    return [c for c in counts if not c.hints & _NO_CATEGORY and (c.index or not c.is_serial)]
 
 
 def _score(block: Sequence[Column], numeric: Sequence[Column]) -> float:
     """The points for these columns being votes, whose rows add up alike; 0 if they cannot be."""
-    votes = _Votes(block, np.nan_to_num([column.numbers for column in block]).clip(-1, MAX_TOTAL))
+    votes = _votes(block)
     if not votes.are_possible:
         return 0.0
-    has_total = any((c.numbers == votes.totals).all() for c in numeric if c not in block)
     if votes.add_up_alike:
         score = _of_equal_totals(votes)
     elif votes.are_whole:
-        score = _of_unequal_totals(votes, has_total)
+        score = _of_unequal_totals(votes, votes.have_their_total_among(numeric))
     else:
         return 0.0
     return score - _CLEAR if any(column.names_a_rater for column in block) else score

@@ -3,6 +3,7 @@
 import random
 from itertools import permutations
 
+import krippendorff
 import pytest
 
 from tests.support.asking import as_csv, ask, plain_kappa, readings, result, results, study
@@ -254,3 +255,31 @@ def test_a_merge_finds_a_label_written_with_a_thousands_mark():
     ]
     merged = [[label.replace("980", "1,050") for label in row] for row in rows]
     assert kappa_after("merge=980>1050", rows) == pytest.approx(plain_kappa(merged))
+
+
+@pytest.mark.parametrize("names", ["yes,no,maybe", "pos,neg,neu", "maybe,include,exclude"])
+def test_no_category_of_votes_is_dropped_for_one_short_row(names):
+    votes = [[3, 0, 0], [0, 3, 0], [0, 0, 3], [1, 0, 2], [0, 1, 2], [2, 0, 1], [0, 2, 1], [2, 0, 0]]
+    file = as_csv([["id", *names.split(",")], *([f"s{n}", *row] for n, row in enumerate(votes))])
+    expected = krippendorff.alpha(value_counts=votes, level_of_measurement="nominal")
+    assert result("", file)["alpha_nominal"] == pytest.approx(expected)
+
+
+def test_counts_beside_unequal_votes_are_asked_about():
+    votes = [[3, 0], [0, 5], [1, 1], [4, 0], [0, 2], [6, 1], [0, 3], [2, 0]]
+    rows = [[f"s{n}", *row, int(n == 5)] for n, row in enumerate(votes)]
+    found = readings("", as_csv([["id", "yes", "no", "maybe"], *rows]))
+    assert {2, 3} <= {len(first["categories"]) for first, *_ in found}
+
+
+@pytest.mark.parametrize("heading", ["Name", "Who"])
+def test_a_student_who_answers_twice_does_not_turn_the_key_into_a_rater(heading):
+    answers = list(zip(*study(12, 6, "ABCD"), strict=True))
+    names = ["Answer key", "Ana", "Rui", "Eva", "Bo", "Ana"]
+    rows = [[name, *own] for name, own in zip(names, answers, strict=True)]
+    file = as_csv([[heading, *(f"Q{n}" for n in range(1, 13))], *rows])
+    assert ask("", file).status == "question"
+    marked = {each["name"]: each["stats"]["kappa"] for each in results("duplicates=last", file)}
+    assert marked["Ana"] == pytest.approx(
+        plain_kappa(list(zip(answers[0], answers[5], strict=True)))
+    )
