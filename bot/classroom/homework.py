@@ -2,8 +2,10 @@
 
 import math
 import re
+import string
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 import kappa
 from bot.classroom.slips import Answer
@@ -11,6 +13,7 @@ from bot.options import Options
 from bot.problems import Cause, Problem, problem
 from bot.reading import LocalFile, cells, headers, read_message
 from bot.reading.column import Column
+from bot.reading.contingency import FOURFOLD
 from bot.reading.formats import grids
 from bot.reading.frame import Frame
 from bot.reading.proposing.sources import extent_of
@@ -20,18 +23,22 @@ from kappa.study import Study
 
 _MOST_STUDENTS = 5000
 _VALUE = r"[+-]?[\d.,]*\d(?: ?/ ?[\d.,]*\d| ?%)?"
+_NAME = r"kappa|κ|k|каппа|p[_ ]?[o0]|p[_ ]?e"
+# pₒ − pₑ and 1 − pₑ are steps towards κ, and not pₑ.
+_STEP = r"\(?(?:\bp[_ ]?[o0]|(?<![\d.,])1) ?- ?p[_ ]?e\)?"
+_WORKING = r"[(-]*[\d.,]*\d ?%?\)*(?: ?[-+*×x·/] ?\(*[\d.,]*\d\)*)*"
 _FIGURE = re.compile(
-    rf"(?:\b(kappa|κ|k|каппа|p[_ ]?[o0]|p[_ ]?e)\s*(?:[=≈:]|is\b)|(?<![^\W\d])[=≈])\s*({_VALUE})",
+    rf"(?:({_STEP}|\b(?:{_NAME}))\s*(?:[=≈:]|is\b)|(?<![^\W\d])[=≈])"
+    rf"\s*(?:{_WORKING} ?[=≈] ?)*({_VALUE})",
     re.IGNORECASE,
 )
 _NAMED = re.compile(
-    r"\b(kappa|κ|k|каппа|p[_ ]?[o0]|p[_ ]?e)\b\s*(?:[=≈:]|is\b|(?=-?[\d.]))", re.IGNORECASE
+    rf"((?<![/(]){_STEP}|\b(?:{_NAME})\b)\s*(?:[=≈:]|is\b|(?=-?[\d.]))", re.IGNORECASE
 )
 _RESULT = re.compile(rf"\s*((?>{_VALUE}))(?! ?[-+*×x·/] ?[\d(.])")  # and not a step towards one
 _FEWEST_PLACES = 2  # in homework, where 0.6 must not pass for 0.56
 _MARKING_WORDS = {"score", "points", "feedback", "total"}  # in the columns that a form adds
 _ASKED = ("po", "pe", "kappa")
-_CELLS = "abcd"
 
 
 @dataclass(frozen=True)
@@ -45,7 +52,8 @@ class StudentWork:
 
 def typed_work(text: str) -> StudentWork:
     text = "\n".join(map(cells.tidy, text.splitlines()))
-    answers = {_figure_name(name): Answer.of(value) for name, value in _FIGURE.findall(text)}
+    given = [(_figure_name(name), value) for name, value in _FIGURE.findall(text)]
+    answers = {name: Answer.of(value) for name, value in given if name in _ASKED}
     counts = _FIGURE.sub(" ", text).strip(" ,;\n")
     if not answers or None in answers.values() or not counts:
         raise problem(Cause.BAD_CHECK)
@@ -59,7 +67,7 @@ def three_figures(text: str) -> dict[str, Answer] | None:
     named = {
         _figure_name(name): found[1]
         for name, working in zip(parts[::2], parts[1::2], strict=True)
-        if (found := _RESULT.match(re.split("[=≈]", working)[-1]))
+        if _figure_name(name) in _ASKED and (found := _RESULT.match(re.split("[=≈]", working)[-1]))
     }
     bare = re.findall(
         r"[^\s;]*[^\s;,]", re.sub(r",(?=\d*\.)", " ", re.sub(r" ?([/%]) ?(?<!% )", r"\1", text))
@@ -115,7 +123,8 @@ def class_work(file: LocalFile, shared: kappa.Table | None) -> tuple[list[str], 
         except Problem:
             table = None
         texts = [column.cells[row] for column in frame.columns]
-        return StudentWork(table, {name: answer for name, answer in given.items() if answer}, texts)
+        answers = {name: answer for name, answer in given.items() if answer}
+        return StudentWork(table, answers if len(answers) == len(given) else {}, texts)
 
     return frame.names, [work(row) for row in range(len(frame.columns[0].cells.codes))]
 
@@ -127,21 +136,19 @@ def _columns(columns: Sequence[Column]) -> tuple[list[Column], dict[str, Column]
         for c in columns
         if not (_MARKING_WORDS & set(headers.words(c.name)[-1:] + headers.words(c.name)[:1]))
     ]
-    named = {"".join(headers.words(column.name)): column for column in columns}
-    asked = {column: _figure_asked(column.name) for column in columns}
-    figures = {name: column for column, name in reversed(asked.items()) if name}
+    figures = _figure_columns(columns)
     rest = [column for column in columns if column not in figures.values()]
     decimals = [c for c in rest if (c.numbers % 1 > 0).any() or "%" in c.cells[0]]
     worded = [column for column in rest if column.hints & headers.Hint.LABEL]
     answer = figures.get("kappa") or next(iter(worded + decimals[-1:]), None)
     rest = [column for column in rest if column is not answer]
-    counts = [named[name] for name in _CELLS if name in named]
-    if len(counts) < len(_CELLS):
+    counts = _lettered(rest)
+    if len(counts) < FOURFOLD:
         people = headers.Hint.ITEM | headers.Hint.STUDENT | headers.Hint.TOTAL
         counts = [c for c in rest if c.is_count and not c.hints & people]
         starts_with_ids = len(counts) - 1 in (2 * 2, 3 * 3) and counts[0].index == 0
         counts = counts[1:] if starts_with_ids else counts
-    if len(counts) < len(_CELLS) or math.isqrt(len(counts)) ** 2 != len(counts):
+    if len(counts) < FOURFOLD or math.isqrt(len(counts)) ** 2 != len(counts):
         counts = [
             c for c in rest if re.fullmatch(r"[\d\s,;/|\[\]]{7,}", c.cells[0]) and not c.is_numeric
         ][:1]
@@ -150,13 +157,31 @@ def _columns(columns: Sequence[Column]) -> tuple[list[Column], dict[str, Column]
     return counts, {"kappa": answer, **figures}
 
 
-def _figure_asked(heading: str) -> str | None:
-    """By a form's question, such as "What is the expected agreement?"."""
+def _lettered(columns: Sequence[Column]) -> list[Column]:
+    """The columns a, b, c and so on, as far as they fill a square."""
+    named = {"".join(headers.words(column.name)): column for column in columns}
+    run = [named[letter] for letter in takewhile(named.__contains__, string.ascii_lowercase)]
+    return run[: math.isqrt(len(run)) ** 2]
+
+
+def _figure_columns(columns: Sequence[Column]) -> dict[str, Column]:
+    """Each figure's column. A heading that mentions several asks for one that no other does."""
+    mentions = {column: _figures_in(column.name) for column in columns if column.size}
+    figures: dict[str, Column] = {}
+    for column in sorted(mentions, key=lambda column: len(mentions[column])):
+        if name := next((name for name in mentions[column] if name not in figures), None):
+            figures[name] = column
+    return figures
+
+
+def _figures_in(heading: str) -> list[str]:
+    """In a form's question, such as "What is the expected agreement?"."""
     tokens = tokens_of(tidied(heading.replace("_", "")[:200]))
     kinds = {"po": "observed", "pe": "expected", "kappa": "kappa"}
-    return next((name for token in tokens for name, kind in kinds.items() if token.is_(kind)), None)
+    found = (name for token in tokens for name, kind in kinds.items() if token.is_(kind))
+    return list(dict.fromkeys(found))
 
 
 def _figure_name(written: str) -> str:
     name = re.sub("[_ ]", "", written.lower()).replace("0", "o")
-    return name if name in ("po", "pe") else "kappa"
+    return name if name in ("po", "pe") or "-" in name else "kappa"

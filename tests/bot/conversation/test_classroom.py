@@ -248,3 +248,41 @@ async def test_a_class_at_the_group_limit_loses_nothing_and_holds_nobody_up(app,
     await settled(app)
     assert sorted(said.replies_to for said in students[0].heard) == sorted(asked)
     assert elsewhere.id < students[0].heard[-1].id
+
+
+@pytest.mark.parametrize(
+    "working",
+    [
+        "k=0.564 po=82/100=0.82",
+        "po=0.82=82% pe=0.5037+0.0837=0.5874 k=(0.82-0.5874)/(1-0.5874)=0.564",
+        "= 0.2326/0.4126 = 0.564",
+        "pe=0.5874 1-pe=0.4126 k=0.564",
+    ],
+)
+async def test_check_takes_the_end_of_each_working(ana, working):
+    assert (await ana.say(f"/check 62 7 11 20 {working}")).text.startswith("✓")
+
+
+async def marks_of(ana, rows, caption="/check"):
+    marked = await ana.say(caption, file=("class.csv", as_csv(rows).encode()))
+    [(header, *lines)] = sheets_of(marked.file[1]).values()
+    return [line[header.index("Mark")] for line in lines]
+
+
+async def test_a_lettered_table_is_marked_on_all_its_cells(ana):
+    cells = [15, 2, 3, 1, 3, 2, 0, 1, 3]  # κ = .4727, and .146 for the first four
+    rows = [["Name", *"abcdefghi", "kappa"], ["Ana", *cells, 0.473], ["Rui", *cells, 0.146]]
+    assert await marks_of(ana, rows) == ["right", "wrong"]
+
+
+async def test_questions_that_all_mention_kappa_each_ask_for_their_own_figure(ana):
+    steps = ["observed agreement", "expected agreement", "kappa"]
+    header = ["Name", *(f"Kappa step {n}: {step}" for n, step in enumerate(steps, 1))]
+    rows = [header, ["Ana", 0.82, 0.59, 0.56], ["Rui", 0.82, 0.59, 0.82]]
+    assert await marks_of(ana, rows, "/check 62 7 11 20") == ["right", "wrong"]
+
+
+async def test_a_figure_that_cannot_be_read_is_not_right(ana):
+    rows = [["Name", "po", "pe", "kappa"], *([name, 0.82, 0.587, 0.564] for name in "ABC")]
+    rows[2][1], rows[3][2] = "no idea", ""
+    assert await marks_of(ana, rows, "/check 62 7 11 20") == ["right", "unreadable", "unreadable"]

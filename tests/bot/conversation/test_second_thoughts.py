@@ -100,6 +100,9 @@ async def test_homework_is_set_once_and_by_whoever_began_it(lab, app):
     [
         "po = 47/50 = 0.94, pe = 0.2100 + 0.2934 = 0.5034, k = 0.432/0.497 = 0.87",
         "po 0.94 pe 0.5034 kappa 0.87",
+        "po=0.94, pe=0.5034, po-pe=0.4366, k=0.87",
+        "po = 0.94\npe = 0.5034\n1 − pe = 0.4966\nκ = (po − pe)/(1 − pe) = 0.87",
+        "- po = 0.94\n- pe = 0.5034\n- kappa = 0.87",
     ],
 )
 def test_a_students_figure_is_the_end_of_its_working(answer):
