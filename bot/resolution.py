@@ -43,7 +43,8 @@ def dataset_from_sheet(job: Job, files: Sequence[LocalFile]) -> Reply:
 
 
 def _table(job: Job, files: Sequence[LocalFile]) -> ItemTable:
-    table = item_table(findings_for(job, files).reports, voice(job.preferences.language))
+    findings = findings_for(job, files)
+    table = item_table(findings, findings.reports, voice(job.preferences.language))
     if table is None:
         raise problem(Cause.ONLY_DISPUTES)
     return table

@@ -126,9 +126,8 @@ def of_groups(results: Sequence[Result]) -> Iterator[Contrast]:
 
 def of_raters(results: Sequence[Result]) -> Iterator[Contrast]:
     for first, second in combinations(results, 2) if len(results) <= MOST_CONTRASTED else ():
-        yield contrast(
-            Between.RATERS, (first.sample.raters[1], second.sample.raters[1]), first, second, True
-        )
+        names = first.sample.raters[1], second.sample.raters[1]
+        yield contrast(Between.RATERS, names, first, second, _share_items(first, second))
 
 
 def of_peers(panel: Result, rater: int) -> Contrast | None:
@@ -183,7 +182,7 @@ def _on_common_units(
 
 def _share_items(first: Result, second: Result) -> bool:
     own, other = first.sample.observations, second.sample.observations
-    return bool(own and other and len(np.intersect1d(own.items, other.items)))
+    return bool(own and other and len(np.intersect1d(own.paired_items, other.paired_items)))
 
 
 def _sides(

@@ -27,6 +27,11 @@ class Observations:
     label: Ints
     cluster: Ints | None  # of each item
 
+    @property
+    def paired_items(self) -> Ints:
+        """The study's numbers of those with two ratings or more."""
+        return self.items[np.bincount(self.item) > 1]
+
 
 @dataclass(frozen=True, eq=False)
 class Sample:
@@ -57,6 +62,17 @@ def everyone(study: Study) -> list[Sample]:
     standings = [Standing.RATER if s is Standing.REFERENCE else s for s in study.standings]
     found = samples(replace(study, standings=standings))
     return [sample for sample in found if sample.group is None and sample.within is None]
+
+
+def every_rating(study: Study) -> list[Sample]:
+    """Like `everyone`, but also for a variable and occasion on which no item has two ratings."""
+    makers = (_Maker.of(study, variable) for variable in study.variables)
+    return [
+        maker.sample(rows, maker.variable.rater, study.raters, **place)
+        for maker in makers
+        for place, rows in maker.by_occasion()
+        if len(maker.variable.item[rows])
+    ]
 
 
 def counts_sample(data: Table | Counts, names: Sequence[str] = (), level: Any = None) -> Sample:
@@ -102,22 +118,16 @@ def by_code(sample: Sample) -> dict[str, Sample]:
 
 
 def _of_variable(study: Study, variable: Variable) -> Iterator[Sample | None]:
-    is_counted = np.array([standing is not Standing.CONSENSUS for standing in study.standings])
-    rows: Ints | slice = slice(None)
-    if not is_counted.all():
-        rows = np.flatnonzero(is_counted[variable.rater])
-    maker = _Maker(study, variable, _paired_labels(study, variable, rows))
+    maker = _Maker.of(study, variable)
+    for place, rows in maker.by_occasion():
+        yield from maker.with_groups(rows, **place)
     if variable.occasion is None:
-        yield from maker.with_groups(rows)
         return
-    rows = np.arange(len(variable.item))[rows]
-    occasions = split_by(variable.occasion[rows], len(study.occasions))
-    for name, places in zip(study.occasions, occasions, strict=True):
-        yield from maker.with_groups(rows[places], occasion=name)
+    rows = np.arange(len(variable.item))[maker.counted]
     raters = split_by(variable.rater[rows], len(study.raters))
     for name, places in zip(study.raters, raters, strict=True):
         if name:
-            yield maker.sample(rows[places], variable.occasion, study.occasions, within=name)
+            yield maker.paired(rows[places], variable.occasion, study.occasions, within=name)
 
 
 def _paired_labels(study: Study, variable: Variable, rows: Ints | slice) -> Flags:
@@ -135,7 +145,21 @@ def _paired_labels(study: Study, variable: Variable, rows: Ints | slice) -> Flag
 class _Maker:
     study: Study
     variable: Variable
+    counted: Ints | slice  # its ratings, but for those of a consensus
     is_used: Flags  # each category, anywhere in the variable
+
+    @classmethod
+    def of(cls, study: Study, variable: Variable) -> "_Maker":
+        is_counted = np.array([each is not Standing.CONSENSUS for each in study.standings])
+        rows = slice(None) if is_counted.all() else np.flatnonzero(is_counted[variable.rater])
+        return cls(study, variable, rows, _paired_labels(study, variable, rows))
+
+    def by_occasion(self) -> list[tuple[dict[str, Any], Ints | slice]]:
+        if self.variable.occasion is None:
+            return [({}, self.counted)]
+        rows, names = np.arange(len(self.variable.item))[self.counted], self.study.occasions
+        split = zip(names, split_by(self.variable.occasion[rows], len(names)), strict=True)
+        return [({"occasion": name}, rows[places]) for name, places in split]
 
     def with_groups(self, rows: Ints | slice, **place: str) -> Iterator[Sample | None]:
         yield from self._between_raters(rows, **place)
@@ -149,23 +173,27 @@ class _Maker:
         names, rater = self.study.raters, self.variable.rater
         references = self.study.having(Standing.REFERENCE)
         if not references:
-            yield self.sample(rows, rater, names, **place)
+            yield self.paired(rows, rater, names, **place)
             return
         rows = np.arange(len(rater))[rows]
         own, side = split_by(rater[rows], len(names)), (rater != references[0]).astype(np.int8)
         for at in self.study.having(Standing.RATER):
             both = rows[np.concatenate([own[references[0]], own[at]])]
             pair = names[references[0]], names[at]
-            yield self.sample(both, side, pair, has_reference=True, **place)
+            yield self.paired(both, side, pair, has_reference=True, **place)
 
-    def sample(
+    def paired(
         self, rows: Ints | slice, who: Ints, names: Sequence[str], **place: Any
     ) -> Sample | None:
+        """None if no item has two ratings."""
+        sample = self.sample(rows, who, names, **place)
+        own = sample.observations
+        return sample if own and len(own.item) > len(own.items) else None
+
+    def sample(self, rows: Ints | slice, who: Ints, names: Sequence[str], **place: Any) -> Sample:
         variable = self.variable
         items, item = compacted(variable.item[rows], self.study.items)
         present, rater = compacted(who[rows], len(names))
-        if len(item) == len(items):
-            return None
         cluster = None
         if variable.cluster is not None:
             cluster = np.zeros(len(items), np.intp)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from bot.analysis import Report
+from bot.analysis import Findings, Report
 from bot.i18n import Voice
 from bot.presentation import terms
 from bot.presentation.final_dataset import agreement_line
@@ -19,13 +19,15 @@ _MOST_CONFUSIONS = 6
 _LONGEST_NAME = 30
 
 
-def disagreements(reports: Sequence[Report], t: Voice) -> tuple[list[Block], Attachment | None]:
+def disagreements(
+    findings: Findings, reports: Sequence[Report], t: Voice
+) -> tuple[list[Block], Attachment | None]:
     overall = [report for report in reports if report.sample.group is None] or reports
     confused = [each for own in overall for each in _confusions(own, t, len(overall) == 1)]
     confused.sort(key=lambda each: -each[1])
     lines = [f"{pair}{t.colon}{t.number(n)}" for pair, n in confused[:_MOST_CONFUSIONS]]
     blocks = [title(t("Pairs of ratings that differ most often")), text(*lines)] if lines else []
-    table = item_table(reports, t)
+    table = item_table(findings, reports, t)
     if table and (count := len(table.having(State.DISPUTED, State.SINGLE))):
         about = t(
             "Rows to settle: {count}. Fill in the Consensus column and send the sheet back, and "

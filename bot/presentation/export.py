@@ -40,7 +40,7 @@ def export(findings: Findings, reports: Sequence[Report], t: Voice) -> Attachmen
     }
     if len(reports) == len(findings.reports):
         sheets[t("Comparisons")] = _tidy(list(_across(findings, t)))
-    sheets[t("Ratings")] = _ratings(reports, t)
+    sheets[t("Ratings")] = _ratings(findings, reports, t)
     sheets[t("How the data were read")] = _tidy(
         list(_reading(findings, reports, bool(sheets[t("Ratings")]), t))
     )
@@ -198,9 +198,9 @@ def _across(findings: Findings, t: Voice) -> Iterator[Row]:
         yield {what: t("ICC within a rater"), variable: name, t("Value"): own.within}
 
 
-def _ratings(reports: Sequence[Report], t: Voice) -> list[list[Value]]:
+def _ratings(findings: Findings, reports: Sequence[Report], t: Voice) -> list[list[Value]]:
     sizes = (len(own.item) for report in reports if (own := report.sample.observations))
-    table = item_table(reports, t) if sum(sizes) <= 2 * MOST_WORKBOOK_CELLS else None
+    table = item_table(findings, reports, t) if sum(sizes) <= 2 * MOST_WORKBOOK_CELLS else None
     if table is None or len(table.state) * len(table.header) > MOST_WORKBOOK_CELLS:
         return []
     return [

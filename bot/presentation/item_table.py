@@ -2,20 +2,20 @@
 
 import hashlib
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import IntEnum
 
 import numpy as np
 
 import kappa
-from bot.analysis import Report
+from bot.analysis import Findings, Report
 from bot.i18n import N_, Voice, clip
 from bot.lab.decisions import Dispute, Disputes
 from bot.presentation import terms
 from bot.reading.column import identify
 from bot.reading.grid import Cells
 from kappa.arrays import Ints, distinct_rows, turns
-from kappa.samples import Sample
+from kappa.samples import Sample, every_rating
 from kappa.tally import Crowd
 
 Columns = Sequence[tuple[str, Cells]]
@@ -55,24 +55,31 @@ class ItemTable:
         return np.flatnonzero(np.isin(self.state, states))
 
 
-def item_table(reports: Sequence[Report], t: Voice) -> ItemTable | None:
-    """A row for each item, variable and occasion; None for counts that name no items."""
-    parts = [_part(own) for own in _by_place(reports) if _lists_items(own[0])]
-    if not parts:
+def item_table(findings: Findings, reports: Sequence[Report], t: Voice) -> ItemTable | None:
+    """A row for each item, variable and occasion; None for counts that name no items.
+
+    `reports` are all of the findings, or the one in view.
+    """
+    if not _lists_items(reports[0]):
         return None
-    described = parts[0].reports[0].describe_study()
+    # A group's ratings, and a rater's repeated ones, are already among the overall ones.
+    overall = [r for r in reports if r.sample.group is None and r.sample.within is None]
+    quoted, study = overall or reports, findings.analysis.study
+    samples, described = [report.sample for report in quoted], reports[0].describe_study()
+    is_whole = bool(overall) and len(reports) == len(findings.reports)
+    parts = list(map(_part, every_rating(study) if study and is_whole else samples))
     rated = np.unique(np.concatenate([part.items for part in parts]))
     # Items that nobody rated belong in the table too.
-    unrated = np.setdiff1d(_named(described) if reports[0].sample.group is None else rated, rated)
+    unrated = np.setdiff1d(_named(described) if is_whole else rated, rated)
     parts = [part.including(unrated) for part in parts]
     items = np.concatenate([part.items for part in parts])
-    about = _about(described, np.union1d(rated, unrated), items, t)
-    quoted, report = [report for part in parts for report in part.reports], None
+    about, report = _about(described, np.union1d(rated, unrated), items, t), None
     if parts[1:]:
         part = np.repeat(np.arange(len(parts)), [len(each.items) for each in parts])
-        titles = [terms.sample_title(_place(each.reports[0]), t) or "" for each in parts]
+        titles = [terms.sample_title(each.sample, t) or "" for each in parts]
         about = [(t("Variable"), Cells(part, titles)), *about]
-        report = np.cumsum([0, *(len(each.reports) for each in parts)])[part]
+        place = {_place(sample): at for at, sample in enumerate(samples)}
+        report = np.array([place.get(_place(each.sample), 0) for each in parts])[part]
     state = np.concatenate([part.state for part in parts])
     agreed = Cells.joined([part.agreed for part in parts])
     return ItemTable(about, _stacked_ratings(parts), state, agreed, quoted, report)
@@ -112,7 +119,7 @@ def disputes_in(table: ItemTable, t: Voice) -> Disputes:
 class _Part:
     """The rows of one variable on one occasion."""
 
-    reports: Sequence[Report]  # several, where each rater is held against a reference
+    sample: Sample
     items: Ints  # their numbers in the study
     ratings: Columns
     state: Ints
@@ -126,21 +133,11 @@ class _Part:
         rows[np.searchsorted(items, self.items)] = np.arange(len(self.items))
         ratings = [(name, column.gather(rows)) for name, column in self.ratings]
         state = np.append(self.state, State.UNRATED)[rows]
-        return _Part(self.reports, items, ratings, state, self.agreed.gather(rows))
+        return _Part(self.sample, items, ratings, state, self.agreed.gather(rows))
 
 
-def _by_place(reports: Sequence[Report]) -> list[list[Report]]:
-    """A group's ratings, and a rater's repeated ones, are already among the overall ones."""
-    overall = [report for report in reports if report.sample.group is None] or reports
-    places: dict[Hashable, list[Report]] = {}
-    for report in [each for each in overall if each.sample.within is None] or overall:
-        own = report.sample
-        places.setdefault((own.variable, own.occasion, own.within, own.group), []).append(report)
-    return list(places.values())
-
-
-def _place(report: Report) -> Sample:
-    return replace(report.sample, has_reference=False)
+def _place(sample: Sample) -> Hashable:
+    return sample.variable, sample.occasion, sample.within, sample.group
 
 
 def _lists_items(report: Report) -> bool:
@@ -148,8 +145,7 @@ def _lists_items(report: Report) -> bool:
     return isinstance(data, kappa.Counts) or bool(own and getattr(data, "frequency", None) is None)
 
 
-def _part(reports: Sequence[Report]) -> _Part:
-    sample = reports[0].sample
+def _part(sample: Sample) -> _Part:
     items: Ints
     if isinstance(sample.data, kappa.Counts):
         counts, names = sample.data.counts, sample.scale.names
@@ -158,29 +154,28 @@ def _part(reports: Sequence[Report]) -> _Part:
         ratings, label = counts.sum(axis=1), counts.argmax(axis=1) + 1
         differ, labels = (counts > 0).sum(axis=1) > 1, ["", *names]
     else:
-        items, columns = _rater_columns([report.sample for report in reports])
+        items, columns = _rater_columns(sample)
         codes, labels = np.array([column.codes for _, column in columns]), list(columns[0][1].texts)
         ratings, label = (codes > 0).sum(axis=0), codes.max(axis=0)
         differ = ((codes != label) & (codes > 0)).any(axis=0)
     state = np.where(differ, State.DISPUTED, np.minimum(ratings, State.AGREED))
     agreed = Cells(np.where(differ | (ratings == 0), 0, label), labels)
-    return _Part(reports, items, columns, state, agreed)
+    return _Part(sample, items, columns, state, agreed)
 
 
-def _rater_columns(samples: Sequence[Sample]) -> tuple[Ints, list[tuple[str, Cells]]]:
-    """The items of one variable's samples, and each rater's labels of them."""
-    observed = [own for sample in samples if (own := sample.observations)]
-    items = np.unique(np.concatenate([own.items for own in observed]))
-    # A sample's own scale may lack some of the variable's labels.
-    labels, columns = ["", *observed[0].variable.scale.names], dict[str, Cells]()
-    for sample, own in zip(samples, observed, strict=True):
-        is_crowd = isinstance(sample.data, Crowd)
-        place = turns(own.item) if is_crowd else own.rater
-        codes = np.zeros((int(place.max()) + 1, len(items)), np.int32)
-        codes[place, np.searchsorted(items, own.items)[own.item]] = own.label + 1
-        names = [""] * len(codes) if is_crowd else sample.raters
-        columns |= {name or str(at + 1): Cells(codes[at], labels) for at, name in enumerate(names)}
-    return items, list(columns.items())
+def _rater_columns(sample: Sample) -> tuple[Ints, list[tuple[str, Cells]]]:
+    """The items, and each rater's labels of them."""
+    own, is_crowd = sample.observations, isinstance(sample.data, Crowd)
+    assert own is not None
+    labels = ["", *own.variable.scale.names]  # The sample's own scale may lack some of them.
+    place = turns(own.item) if is_crowd else own.rater
+    codes = np.zeros((int(place.max()) + 1, len(own.items)), np.int32)
+    codes[place, own.item] = own.label + 1
+    names = [
+        name or str(at + 1)
+        for at, name in enumerate([""] * len(codes) if is_crowd else sample.raters)
+    ]
+    return own.items, [(name, Cells(codes[at], labels)) for at, name in enumerate(names)]
 
 
 def _stacked_ratings(parts: Sequence[_Part]) -> Columns:

@@ -6,12 +6,15 @@ the statistic and its level, and the estimate with its uncertainty.
 
 from collections.abc import Sequence
 
+import numpy as np
+
 import kappa
 from bot.analysis import Findings, Report
 from bot.i18n import N_, Voice, clip
 from bot.presentation import contrasts, notes, terms
 from bot.presentation.meaning import is_paradox, meaning
 from bot.reply import Block, aside, example, text, title
+from kappa.arrays import distinct_rows
 from kappa.bootstrap import RESAMPLES
 from kappa.entry import Family
 from kappa.references import SCALE_SOURCES, SOURCES
@@ -40,11 +43,10 @@ def write_up(findings: Findings, reports: Sequence[Report], t: Voice) -> list[Bl
 
 
 def paragraph(findings: Findings, reports: Sequence[Report], t: Voice) -> str:
-    kinds = list({report.key: report for report in reports}.values())
     sentences = [
         _design(reports, t),
         *notes.changes(findings.reading, t),
-        *(_coefficient(each, t) for each in kinds),
+        *_coefficients(reports, t),
     ]
     sentences += _one(reports[0], t) if len(reports) == 1 else _several(reports, t)
     if len(reports) == len(findings.reports):
@@ -70,7 +72,7 @@ def _design(reports: Sequence[Report], t: Voice) -> str:
     if not largest.headline.n:
         return ""
     sample, names = largest.sample, {name for report in between for name in report.raters}
-    items = terms.items(largest.headline.n, t)
+    items = terms.items(max(largest.headline.n, _items_in(between)), t)
     raters = terms.raters(len(names) - sample.has_reference, t) if names else t("several raters")
     sentences = [t("The data comprised {items} and {raters}.", items=items, raters=raters)]
     if sample.within is not None:
@@ -85,8 +87,8 @@ def _design(reports: Sequence[Report], t: Voice) -> str:
                 categories=categories,
             )
         ]
-    if largest.design.has_ratings and (largest.result.shape.has_gaps or not names):
-        sizes = largest.result.shape.paired_votes.votes.totals
+    if largest.design.has_ratings and (not names or any(r.result.shape.has_gaps for r in between)):
+        sizes = np.concatenate([r.result.shape.paired_votes.votes.totals for r in between])
         fewest, most = int(sizes.min()), int(sizes.max())
         span = t.number(most) if fewest == most else t("{low} to {high}", low=fewest, high=most)
         sentences.append(t("Ratings per item: {span}.", span=span))
@@ -97,6 +99,22 @@ def _design(reports: Sequence[Report], t: Voice) -> str:
     if sample.has_reference:
         sentences.append(t("The reference standard was “{name}”.", name=clip(sample.raters[0])))
     return " ".join(sentences)
+
+
+def _items_in(reports: Sequence[Report]) -> int:
+    """How many different items count in any of them; 0 where the data list none."""
+    listed = [own.paired_items for report in reports if (own := report.sample.observations)]
+    return distinct_rows([np.concatenate(listed)]) if listed else 0
+
+
+def _coefficients(reports: Sequence[Report], t: Voice) -> list[str]:
+    """How agreement was assessed, and for which results where that differs."""
+    by_wording: dict[str, list[str]] = {}
+    for report in reports:
+        by_wording.setdefault(_coefficient(report, t), []).append(_name(report, t))
+    if len(by_wording) == 1:
+        return list(by_wording)
+    return [f"{t.names(names)} — {wording}" for wording, names in by_wording.items()]
 
 
 def _coefficient(report: Report, t: Voice) -> str:

@@ -53,6 +53,11 @@ class _Ids:
     def is_matched(self) -> Flags:
         return self.numbers < len(self.first)
 
+    def extend(self, other: "_Ids") -> bool:
+        """Whether they match more items than the other ids, and mostly agree with those."""
+        is_more = self.is_matched.sum() > other.is_matched.sum()
+        return bool(is_more) and not other.are_contradicted_by(self)
+
     def are_contradicted_by(self, column: "_Ids") -> bool:
         """Whether most of the matched items differ in that column, where both have it filled."""
         own, other = column.first[self.numbers[self.is_matched]], column.second[self.is_matched]
@@ -69,13 +74,17 @@ def matched_items(
     keys = [ids for ids in (*columns, *together) if ids.tell_items_apart]
     named = [ids for ids in keys if not ids.counts_rows]
     best = max(named, key=lambda ids: int(ids.is_matched.sum()), default=None)
+    # Rows numbered from 1 look alike in any two files.
+    counter = next((ids for ids in keys if ids.counts_rows), None)
     if best and best.is_matched.any():
+        if counter and counter.extend(best):  # Some texts may have been edited.
+            if not are_said_same:
+                raise _question()
+            return counter.numbers
         telling = (column for column in columns if not column.counts_rows)
         if not are_said_same and any(map(best.are_contradicted_by, telling)):
             raise _question()
         return best.numbers
-    # Rows numbered from 1 look alike in any two files.
-    counter = next((ids for ids in keys if ids.counts_rows), None)
     if are_said_same:
         return counter.numbers if counter else np.arange(sizes[1])
     if best is None and (counter or sizes[0] == sizes[1]):
@@ -84,13 +93,19 @@ def matched_items(
 
 
 def _shared_columns(first: Reading, second: Reading) -> Sequence[_Ids]:
-    """Those of one name, or else each study's first. Notes are left out, since they may change."""
+    """Those of one name, and each study's first. Notes are left out, since they may change."""
     own, other = (
-        {name: column for name, column in each.describe() if not _holds_notes(name)}
+        {
+            cells.normal_name(name): column
+            for name, column in each.describe()
+            if not _holds_notes(name)
+        }
         for each in (first, second)
     )
     shared = [(own[name], other[name]) for name in own if name in other]
-    shared = shared or list(zip(own.values(), other.values(), strict=False))[:1]
+    for name, other_name in list(zip(own, other, strict=False))[:1]:
+        if name not in other and other_name not in own:
+            shared.insert(0, (own[name], other[other_name]))
     return [_Ids.of(*pair) for pair in shared]
 
 

@@ -33,7 +33,7 @@ def _steps(scene: Scene) -> list[Reply]:
 
 
 def _disagreements(scene: Scene) -> list[Reply]:
-    blocks, sheet = disagreements(scene.reports, scene.t)
+    blocks, sheet = disagreements(scene.findings, scene.reports, scene.t)
     return [
         Reply(blocks, attachment=sheet) if sheet else Reply(blocks, [scene.keyboard.back(scene.t)])
     ]

@@ -154,3 +154,28 @@ async def test_compare_asks_where_the_ids_match_and_the_texts_do_not(ana):
     question = await compared(ana, first, second)
     assert "same items" in question.text
     assert_paired(await ana.tap(question, "Yes"), [[n] for n in range(60)])
+
+
+@pytest.mark.parametrize("heading", ["ID", "item"])
+async def test_compare_finds_the_ids_under_another_heading(ana, heading):
+    def text(n, _):
+        return f"One of forty texts, number {n % 40}"
+
+    first = described("a.csv", BEFORE, id=item_id, text=text)
+    name, content = described("b.csv", SECOND, **{heading: item_id}, text=text)
+    header, *lines = content.splitlines()
+    said = await compared(ana, first, (name, b"\n".join([header, *reversed(lines)])))
+    assert_paired(said, [[n] for n in range(60)])
+
+
+async def test_compare_asks_where_numbered_items_have_some_texts_edited(ana):
+    def numbered(name, rows, edited):
+        def text(n, _):
+            return f"The text of item {n}" + (", edited" if n in edited else "")
+
+        return described(name, rows, id=lambda n, _: n + 1, text=text)
+
+    question = await compared(
+        ana, numbered("a.csv", BEFORE, ()), numbered("b.csv", SECOND, range(30))
+    )
+    assert_paired(await ana.tap(question, "Yes"), [[n] for n in range(60)])

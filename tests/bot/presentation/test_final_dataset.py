@@ -132,3 +132,18 @@ def test_confusions_of_categories_with_long_like_names_stay_apart():
     lines = accepted("", file, view="disagreements").replies[0].plain().splitlines()
     found = [("design" in line, line[-1]) for line in lines if "↔" in line]
     assert found == [(True, "9"), (False, "2")]
+
+
+def test_an_occasion_with_one_rater_keeps_its_ratings():
+    first = study(12, 2, ["cat", "dog"], skill=0.4)
+    rows = [
+        [f"s{n}", who, 1, row[at]]
+        for n, row in enumerate(first)
+        for at, who in enumerate(HEADER[1:])
+    ]
+    rows += [[f"s{n}", "Ana", 2, "cat"] for n in range(12, 18)]
+    options = "item=item rater=rater occasion=session label=label"
+    items = sheets([["item", "rater", "session", "label"], *rows], options)["All items"]
+    assert [row[1:] for row in items[13:]] == [
+        [f"s{n}", "cat", "", "rated once", "cat"] for n in range(12, 18)
+    ]

@@ -218,3 +218,24 @@ def test_a_figure_of_very_many_results_says_that_it_has_the_first(view):
             p.text for p in docx.Document(io.BytesIO(reply.attachment.content)).paragraphs
         )
     assert "the first 100 of 130" in words
+
+
+def test_the_paragraph_counts_all_items_and_claims_no_pairing_of_separate_ones():
+    rows = [
+        [f"s{n}", key, *(answer if n // 20 == student else "" for student in range(3))]
+        for n, (key, answer) in enumerate(study(60, 2, ["cat", "dog"]))
+    ]
+    file = as_csv([["id", "Gold", "Ana", "Rui", "Eva"], *rows])
+    words = accepted("key=Gold raters=Ana,Rui,Eva", file, view="report").replies[0].plain()
+    assert "comprised 60 items and 3 raters" in words and "paired t" not in words
+
+
+@pytest.mark.parametrize("with_gaps", ["arm", "leg"])
+def test_the_paragraph_says_which_variable_each_method_is_for(with_gaps):
+    header = ["id", *(f"{name}_rater{n}" for name in ("arm", "leg") for n in (1, 2, 3))]
+    rows = [[f"s{n}", *row, *(3 * value for value in row)] for n, row in enumerate(SCORES)]
+    rows[5][header.index(f"{with_gaps}_rater2")] = ""
+    words = accepted("", as_csv([header, *rows]), view="report").replies[0].plain()
+    methods = dict(re.findall(r"(arm|leg) — ((?:(?! (?:arm|leg) — ).)*)", words))
+    assert [name for name, method in methods.items() if "REML" in method] == [with_gaps]
+    assert "Ratings per item: 2 to 3" in words
