@@ -68,7 +68,10 @@ async def test_a_hugely_sparse_sheet_is_refused(workers):
 
 
 @pytest.mark.parametrize("size", [30_000, 10**7])
-async def test_a_small_file_does_not_wait_for_slow_ones_whatever_their_size(workers, size):
+async def test_a_small_file_does_not_wait_for_slow_ones_whatever_their_size(
+    workers, size, monkeypatch
+):
+    monkeypatch.setattr(workers, "_seconds", 30)  # A busy machine must not time the slow ones out.
     slow = [asyncio.create_task(workers.run(work("spin", user_id=n, size=size))) for n in (1, 2, 3)]
     await asyncio.sleep(0.05)
     assert await workers.run(work("read", user_id=4, size=2000)) == b"1"
