@@ -14,7 +14,7 @@ from bot.lab.decisions import Dispute, Disputes
 from bot.presentation import terms
 from bot.reading.column import identify
 from bot.reading.grid import Cells
-from kappa.arrays import Ints, distinct_rows, turns
+from kappa.arrays import Ints, distinct_rows, turns, used_in
 from kappa.samples import Sample, every_rating
 from kappa.tally import Crowd
 
@@ -68,12 +68,12 @@ def item_table(findings: Findings, reports: Sequence[Report], t: Voice) -> ItemT
     samples, described = [report.sample for report in quoted], reports[0].describe_study()
     is_whole = bool(overall) and len(reports) == len(findings.reports)
     parts = list(map(_part, every_rating(study) if study and is_whole else samples))
-    rated = np.unique(np.concatenate([part.items for part in parts]))
+    rated = used_in(np.concatenate([part.items for part in parts]))
     # Items that nobody rated belong in the table too.
-    unrated = np.setdiff1d(_named(described) if is_whole else rated, rated)
+    unrated = np.setdiff1d(_named(described) if is_whole else rated, rated, assume_unique=True)
     parts = [part.including(unrated) for part in parts]
     items = np.concatenate([part.items for part in parts])
-    about, report = _about(described, np.union1d(rated, unrated), items, t), None
+    about, report = _about(described, used_in(items), items, t), None
     if parts[1:]:
         part = np.repeat(np.arange(len(parts)), [len(each.items) for each in parts])
         titles = [terms.sample_title(each.sample, t) or "" for each in parts]
@@ -128,7 +128,7 @@ class _Part:
     def including(self, unrated: Ints) -> "_Part":
         if not len(unrated):
             return self
-        items = np.union1d(self.items, unrated)
+        items = used_in(np.concatenate([self.items, unrated]))
         rows = np.full(len(items), -1)
         rows[np.searchsorted(items, self.items)] = np.arange(len(self.items))
         ratings = [(name, column.gather(rows)) for name, column in self.ratings]
