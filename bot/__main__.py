@@ -34,7 +34,7 @@ def main() -> int:
         print(version("kappa-bot"))
         return 0
     if arguments.command == "ask":
-        gc.set_threshold(1_000_000)  # It answers once, and collecting took a sixth of its time.
+        gc.set_threshold(1_000_000)  # It answers once, so collecting only delays it.
         atexit.register(gc.freeze)
         from bot.adapters.terminal import ask
 

@@ -196,7 +196,7 @@ def _scatter(axes: Axes, report: Report, t: Voice) -> None:
 
 def _estimates(axes: Axes, estimates: Sequence[Plotted], letters: Lettering, t: Voice) -> None:
     _points(axes, dict(enumerate(estimates)))
-    # Plain text is laid out several times quicker than the labels of ticks.
+    # Plain text is laid out quicker than the labels of ticks.
     left, right = (
         offset_copy(axes.get_yaxis_transform(), axes.get_figure(root=True), x, units="points")
         for x in (-_MARGIN, _MARGIN)

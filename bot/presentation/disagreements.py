@@ -47,15 +47,12 @@ def _confusions(report: Report, t: Voice, is_alone: bool) -> list[tuple[str, int
     if not report.design.has_categories:
         return []
     matrix = report.confusions
-    names, k = (
-        [shortened(name, _LONGEST_NAME) for name in terms.category_names(report, t)],
-        len(matrix),
-    )
+    names = [shortened(name, _LONGEST_NAME) for name in terms.category_names(report, t)]
     prefix = "" if is_alone else f"{shortened(terms.title_of(report, t) or '', _LONGEST_NAME)} · "
     worst = np.argsort(-matrix, axis=None, kind="stable")[:_MOST_CONFUSIONS]
     return [
         (f"{prefix}{names[a]} ↔ {names[b]}", round(matrix[a, b]))
-        for a, b in (divmod(int(cell), k) for cell in worst)
+        for a, b in (divmod(int(cell), len(matrix)) for cell in worst)
         if matrix[a, b]
     ]
 

@@ -14,7 +14,7 @@ from bot.i18n import N_, Voice, clip
 from bot.presentation import contrasts, notes, terms
 from bot.presentation.meaning import is_paradox, meaning
 from bot.reply import Block, aside, example, text, title
-from kappa.arrays import distinct_rows
+from kappa.arrays import used_in
 from kappa.bootstrap import RESAMPLES
 from kappa.entry import Family
 from kappa.references import SCALE_SOURCES, SOURCES
@@ -104,7 +104,7 @@ def _design(reports: Sequence[Report], t: Voice) -> str:
 def _items_in(reports: Sequence[Report]) -> int:
     """How many different items count in any of them; 0 where the data list none."""
     listed = [own.paired_items for report in reports if (own := report.sample.observations)]
-    return distinct_rows([np.concatenate(listed)]) if listed else 0
+    return len(used_in(np.concatenate(listed))) if listed else 0
 
 
 def _coefficients(reports: Sequence[Report], t: Voice) -> list[str]:

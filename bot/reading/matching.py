@@ -53,7 +53,7 @@ class _Ids:
     def is_matched(self) -> Flags:
         return self.numbers < len(self.first)
 
-    def extend(self, other: "_Ids") -> bool:
+    def improve_on(self, other: "_Ids") -> bool:
         """Whether they match more items than the other ids, and mostly agree with those."""
         is_more = self.is_matched.sum() > other.is_matched.sum()
         return bool(is_more) and not other.are_contradicted_by(self)
@@ -77,7 +77,7 @@ def matched_items(
     # Rows numbered from 1 look alike in any two files.
     counter = next((ids for ids in keys if ids.counts_rows), None)
     if best and best.is_matched.any():
-        if counter and counter.extend(best):  # Some texts may have been edited.
+        if counter and counter.improve_on(best):  # Some texts may have been edited.
             if not are_said_same:
                 raise _question()
             return counter.numbers

@@ -12,7 +12,7 @@ from bot.reading.column import Column
 from bot.reading.headers import is_about_people
 from bot.reading.proposing.proposal import Points
 from bot.reading.shares import MOSTLY
-from kappa.arrays import Floats, Ints
+from kappa.arrays import Floats, Ints, distinct_rows
 
 _CLEAR_AGREEMENT = 0.3  # a kappa that unrelated columns hardly reach
 _TELLING_PAIRS = 10
@@ -88,7 +88,7 @@ def names_raters_by_row(columns: Iterable[Column]) -> bool:
 
 
 def combinations_used(columns: Sequence[Column]) -> int:
-    return int(np.unique([column.codes for column in columns], axis=1).shape[1])
+    return distinct_rows([column.codes for column in columns])
 
 
 def largest_series(columns: Sequence[Column]) -> list[Column]:
