@@ -38,6 +38,7 @@ class Contrast:
     values: tuple[float | None, float | None]
     comparison: Comparison
     result: Result  # the second, which says what is compared
+    shares_items: bool = True
 
     @property
     def place(self) -> Sample:
@@ -51,15 +52,20 @@ class Contrast:
         )
 
     @property
-    def is_paired(self) -> bool:
+    def has_t_test(self) -> bool:
+        """On shared items, or on clusters; otherwise the two posteriors are compared."""
         return self.comparison.units > 0
+
+    @property
+    def is_paired(self) -> bool:
+        return self.shares_items and self.has_t_test
 
     @property
     def is_rough(self) -> bool:
         """Whether false alarms may be more frequent than the level promises."""
         units, result = self.comparison.units, self.result
         others = units * (1 - result.category_shares.max()) if result.shape.is_coded else units
-        return self.is_paired and bool(units < _FEW_UNITS or others < _FEW_OTHERS)
+        return self.has_t_test and bool(units < _FEW_UNITS or others < _FEW_OTHERS)
 
 
 def contrast(
@@ -67,7 +73,7 @@ def contrast(
     names: tuple[str, str],
     first: Result,
     second: Result,
-    are_paired: bool,
+    shares_items: bool,
     renumbered: Ints | None = None,
 ) -> Contrast:
     """By the coefficient that both have. `renumbered` maps the second's items to the first's."""
@@ -75,7 +81,7 @@ def contrast(
     first, second = alike([first, second])
     linear = (
         [each.linearised() for each in (first, second)]
-        if are_paired or first.clusters or second.clusters
+        if shares_items or first.clusters or second.clusters
         else []
     )
     comparison = None
@@ -87,7 +93,7 @@ def contrast(
     if comparison is None or comparison.interval is None:
         # Treating the samples as independent is the cautious way where pairing says nothing.
         comparison = compare(second.headline, first.headline, level)
-    return Contrast(between, names, (first.value, second.value), comparison, second)
+    return Contrast(between, names, (first.value, second.value), comparison, second, shares_items)
 
 
 def alike(results: Sequence[Result]) -> list[Result]:

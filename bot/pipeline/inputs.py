@@ -1,7 +1,7 @@
 """Read a job's text, files or round."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from bot import recent
@@ -61,4 +61,7 @@ def _read_round(records: Records, chosen: Mapping[str, str]) -> Attempt:
         options = parse_options({**rated.options, **chosen})
         return read_columns(rated.header, rated.rows, rated.described, options)
     options = parse_options({**rated.options, "reading": rated.spec.encoded(), **chosen})
-    return read_files([CodedGrid.of("", [rated.header, *rated.rows])], options)
+    attempt = read_files([CodedGrid.of("", [rated.header, *rated.rows])], options)
+    if attempt.reading and records.round.plan.is_paired:
+        return replace(attempt, reading=replace(attempt.reading, is_by_pair=True))
+    return attempt

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import kappa
+from bot.analysis import Findings
 from bot.i18n import N_, Voice, clip
 from bot.presentation import terms
 from bot.reply import Block, aside, example, text, title
-from kappa.analysis import Pooled
 from kappa.contrasts import Between, Contrast, is_clear
 from kappa.registry import COEFFICIENTS
 
@@ -45,6 +45,8 @@ _MESSAGES = {
         ),
     ),
 }
+_POOLED_VARIABLES = N_("Pooled κ of {count} variables: {figures}")
+_POOLED_PAIRS = N_("Pooled κ of {count} pairs: {figures}")
 _MOST_COMPARED = 20
 
 
@@ -85,10 +87,16 @@ def group_sentence(first: kappa.Result, test: kappa.Test, t: Voice) -> str:
     return placed(line, terms.sample_title(replace(first.sample, group=None), t), t)
 
 
-def pooled_line(pooled: Pooled, t: Voice) -> str:
-    figures = terms.estimate(pooled.estimate, t)
-    line = t("Pooled κ of {count} variables: {figures}", count=pooled.variables, figures=figures)
-    return placed(line, pooled.occasion, t)
+def pooled_lines(findings: Findings, t: Voice) -> list[str]:
+    message = _POOLED_PAIRS if findings.reading.is_by_pair else _POOLED_VARIABLES
+    return [
+        placed(
+            t(message, count=each.variables, figures=terms.estimate(each.estimate, t)),
+            each.occasion,
+            t,
+        )
+        for each in findings.analysis.pooled
+    ]
 
 
 def caveat(contrasts: Sequence[Contrast], t: Voice) -> str:
@@ -114,7 +122,7 @@ def paper_line(contrast: Contrast, t: Voice) -> str:
     )
     test = (
         f"t({found.units - 1}) = {t.number(found.test.statistic, 2)}, "
-        if contrast.is_paired
+        if contrast.has_t_test
         else ""
     )
     return f"Δ{symbol} = {t.apa(found.difference)}, {limits}, {test}{t.p(found.test.p, apa=True)}"
@@ -144,6 +152,8 @@ def comparison(contrasts: Sequence[Contrast], t: Voice) -> list[Block]:
         ]
     if any(each.is_paired for each in shown):
         how = t("The two have items in common, so the test is Gwet's (2016) paired t.")
+    elif any(each.shares_items for each in shown):
+        how = t("The two have items in common, but no paired test is possible on them.")
     else:
         how = t("The two are taken to hold different items.")
     is_open = not all(is_clear(each.comparison.interval) for each in shown)

@@ -9,6 +9,7 @@ from bot.presentation import card, contrasts, tables, terms
 from bot.presentation.meaning import target_of
 from bot.reply import Block, aside, mono, text, title
 from kappa.registry import COEFFICIENTS
+from kappa.samples import Sample
 
 MOST_LISTED = 50
 _MOST_STUDENT_INTERVALS = 8
@@ -24,7 +25,7 @@ def overview(findings: Findings, t: Voice, warning: Block) -> list[Block]:
     if len(overall) == 1:
         blocks = [*card.headline(overall[0], t), warning]
     else:
-        blocks = [title(_heading(overall or reports, t)), warning]
+        blocks = [title(_heading(findings, (overall or reports)[0].sample, t)), warning]
     room = MOST_LISTED
     for heading, own in (
         ("", overall if overall[1:] else []),
@@ -87,7 +88,7 @@ def table(reports: Sequence[Report], t: Voice, most: int = MOST_LISTED) -> Block
 def sentences(findings: Findings, t: Voice, most: int, is_cut: bool = False) -> list[str]:
     """The pooled figures and comparisons. Past `most`, the first or a pointer to Details."""
     analysis = findings.analysis
-    lines = [contrasts.pooled_line(pooled, t) for pooled in analysis.pooled]
+    lines = contrasts.pooled_lines(findings, t)
     found = [contrasts.sentence(each, t) for each in findings.contrasts[: most + 1]]
     is_told = any(each.between == "groups" for each in findings.contrasts)
     found += [
@@ -105,8 +106,9 @@ def sentences(findings: Findings, t: Voice, most: int, is_cut: bool = False) -> 
     ]
 
 
-def _heading(reports: Sequence[Report], t: Voice) -> str:
-    sample = reports[0].sample
+def _heading(findings: Findings, sample: Sample, t: Voice) -> str:
+    if findings.reading.is_by_pair:
+        return t("Agreement in each pair")
     if sample.has_reference:
         return t("Each against “{name}”", name=clip(sample.raters[0], 24))
     if sample.within is not None:

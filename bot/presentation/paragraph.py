@@ -44,7 +44,7 @@ def write_up(findings: Findings, reports: Sequence[Report], t: Voice) -> list[Bl
 
 def paragraph(findings: Findings, reports: Sequence[Report], t: Voice) -> str:
     sentences = [
-        _design(reports, t),
+        _design(reports, findings.reading.is_by_pair, t),
         *notes.changes(findings.reading, t),
         *_coefficients(reports, t),
     ]
@@ -66,7 +66,7 @@ def _cited(source: str) -> str:
     return SOURCES[source].citation
 
 
-def _design(reports: Sequence[Report], t: Voice) -> str:
+def _design(reports: Sequence[Report], is_by_pair: bool, t: Voice) -> str:
     between = [r for r in reports if r.sample.within is None] or reports
     largest = max(between, key=lambda report: report.headline.n)
     if not largest.headline.n:
@@ -93,7 +93,11 @@ def _design(reports: Sequence[Report], t: Voice) -> str:
         span = t.number(most) if fewest == most else t("{low} to {high}", low=fewest, high=most)
         sentences.append(t("Ratings per item: {span}.", span=span))
     if (count := len({report.sample.variable for report in reports})) > 1:
-        sentences.append(t("Variables rated: {count}.", count=count))
+        sentences.append(
+            t("Pairs of raters: {count}.", count=count)
+            if is_by_pair
+            else t("Variables rated: {count}.", count=count)
+        )
     if (count := len({report.sample.occasion for report in between})) > 1:
         sentences.append(t("Occasions of rating: {count}.", count=count))
     if sample.has_reference:
@@ -268,7 +272,7 @@ def _name(report: Report, t: Voice) -> str:
 
 def _across(findings: Findings, t: Voice) -> list[str]:
     analysis, source = findings.analysis, _cited("de_vries_2008")
-    sentences = [f"{contrasts.pooled_line(pooled, t)} ({source})." for pooled in analysis.pooled]
+    sentences = [f"{line} ({source})." for line in contrasts.pooled_lines(findings, t)]
     shown = [each for each in findings.contrasts[:_MOST_CONTRASTS] if each.comparison.interval]
     sentences += [
         f"{contrasts.sentence(each, t).removesuffix('.')}{t.semicolon}"

@@ -57,6 +57,7 @@ class Reading:
     labels: Sequence[str] = ()  # as written; `#3` in an option is the third of these
     doubts: Sequence[Problem] = ()  # questions to which this reading takes the first answer
     describe: Describe = list
+    is_by_pair: bool = False  # Its variables are one question, as each pair of raters answered it.
 
 
 @dataclass(frozen=True, eq=False)

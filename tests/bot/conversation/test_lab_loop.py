@@ -330,6 +330,9 @@ async def test_a_class_in_pairs(app, telegram):
     for at, student in enumerate(students):
         await rate(student, await join(student, announcement), [row[at] for row in ratings], 8)
     card = await close(students[0], announcement, app)
+    assert "in each pair" in card.text and "Pooled κ of 3 pairs" in card.text
+    report = await students[2].tap(card, "Report")
+    assert "Pairs of raters: 3." in report.text and "ariable" not in report.text
     assert (await students[3].tap(card, "Chart")).file
     results = ask("", students[0].within(None).heard[-1].file).figures["results"]
     assert [each["name"] for each in results][:2] == ["Member 1 + Member 2", "Member 3 + Member 4"]

@@ -132,6 +132,24 @@ async def test_compare_pairs_clustered_items_cluster_by_cluster(ana, clustered):
     assert_paired(said, [range(start, start + 3) for start in range(0, 60, 3)])
 
 
+async def test_compare_does_not_call_other_items_shared_because_they_are_clustered(ana):
+    files = [
+        described(
+            name, rows, id=lambda n, _, name=name: f"{name}{n}", ward=lambda n, _: f"w{n // 3}"
+        )
+        for name, rows in (("a.csv", BEFORE), ("b.csv", SECOND))
+    ]
+    said = await compared(ana, *files, ["cluster=ward"] * 2)
+    assert "different items" in said.text and "t(39)" in said.text
+
+
+async def test_compare_does_not_call_items_different_because_their_ratings_are_equal(ana):
+    said = await compared(
+        ana, *(described(name, BEFORE, id=item_id) for name in ("a.csv", "b.csv"))
+    )
+    assert "items in common, but no paired test" in said.text
+
+
 @pytest.mark.parametrize(
     ("heading", "cell"),
     [
