@@ -12,6 +12,7 @@ from kappa.registry import COEFFICIENTS
 from kappa.samples import Sample
 
 MOST_LISTED = 50
+_LISTED_BEFORE_A_WORKBOOK = 20  # Of more, the workbook that follows has all.
 _MOST_STUDENT_INTERVALS = 8
 _MOST_CONTRASTS = 3
 _SHORTEST_NAME = 6
@@ -26,7 +27,7 @@ def overview(findings: Findings, t: Voice, warning: Block) -> list[Block]:
         blocks = [*card.headline(overall[0], t), warning]
     else:
         blocks = [title(_heading(findings, (overall or reports)[0].sample, t)), warning]
-    room = MOST_LISTED
+    room = _room(reports)
     for heading, own in (
         ("", overall if overall[1:] else []),
         (t("By group"), grouped),
@@ -106,6 +107,10 @@ def sentences(findings: Findings, t: Voice, most: int, is_cut: bool = False) -> 
     ]
 
 
+def _room(reports: Sequence[Report]) -> int:
+    return MOST_LISTED if len(reports) <= MOST_LISTED else _LISTED_BEFORE_A_WORKBOOK
+
+
 def _heading(findings: Findings, sample: Sample, t: Voice) -> str:
     if findings.reading.is_by_pair:
         return t("Agreement in each pair")
@@ -172,7 +177,7 @@ def _short(reports: Sequence[Report], t: Voice) -> str:
 
 
 def _legend(findings: Findings, reports: Sequence[Report], t: Voice) -> list[str]:
-    shown = findings.reports[:MOST_LISTED]
+    shown = findings.reports[: _room(findings.reports)]
     by_key: dict[str, dict[str, None]] = {}
     for report in shown:
         by_key.setdefault(report.key, {})[report.sample.variable or ""] = None

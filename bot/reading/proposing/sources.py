@@ -18,6 +18,7 @@ from bot.reading.spec import Source
 from kappa.arrays import Flags, picked
 
 _JUDGED_ROWS = 300
+_JUDGED_CELLS, _FEWEST_JUDGED_ROWS = 12_000, 80  # A wide row says more than a narrow one.
 _MOST_STACKS = 2
 _SHARED_VALUES = 0.3
 _FULL_HEADER = 0.85  # With fewer different names, a second row must tell the columns apart.
@@ -151,9 +152,9 @@ def _resemble(first: Frame, second: Frame) -> bool:
 def _bodies(grid: Grid, numbers: Sequence[int], header: str | None) -> list[tuple[int, int]]:
     """Where the data start and end among these rows: one way, or two if some are in doubt."""
     places, top, bottom = list(numbers), margins.TOP_ROWS, margins.BOTTOM_ROWS
-    is_thinned = len(numbers) > _JUDGED_ROWS
-    if is_thinned:
-        step = len(numbers) // _JUDGED_ROWS
+    enough = min(_JUDGED_ROWS, max(_FEWEST_JUDGED_ROWS, _JUDGED_CELLS // grid.width))
+    step = len(numbers) // enough
+    if is_thinned := step > 1:
         places = places[:top] + places[top:-bottom:step] + places[-bottom:]
     judged = grid.columns_at(places)
     forms = Cells(judged.codes, list(map(cells.normal_form, judged.texts))).rows()
