@@ -4,6 +4,7 @@ import math
 import re
 import string
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import takewhile
 
@@ -18,6 +19,7 @@ from bot.reading.formats import grids
 from bot.reading.frame import Frame
 from bot.reading.proposing.sources import extent_of
 from bot.reading.prose.tokens import tidied, tokens_of
+from bot.reading.shares import most_of
 from kappa.samples import samples
 from kappa.study import Study
 
@@ -36,8 +38,21 @@ _NAMED = re.compile(
     rf"((?<![/(]){_STEP}|\b(?:{_NAME})\b)\s*(?:[=≈:]|is\b|(?=-?[\d.]))", re.IGNORECASE
 )
 _RESULT = re.compile(rf"\s*((?>{_VALUE}))(?! ?[-+*×x·/] ?[\d(.])")  # and not a step towards one
+# The formula written out, and 1 − pₒ: they name figures without giving them.
+_BYWAYS = re.compile(
+    r"\(p[_ ]?[o0] ?- ?p[_ ]?e\) ?/ ?\(1 ?- ?p[_ ]?e\) ?[=≈]"
+    rf"|(?<=[\s,;])1 ?- ?p[_ ]?[o0] ?[=≈] ?(?:{_WORKING} ?[=≈] ?)*{_VALUE}",
+    re.IGNORECASE,
+)
+_NEXT_LABEL = re.compile(r"[\s,;.]+[^\W\d]")  # as in SE=0.09
 _FEWEST_PLACES = 2  # in homework, where 0.6 must not pass for 0.56
-_MARKING_WORDS = {"score", "points", "feedback", "total"}  # in the columns that a form adds
+_MARKING_WORDS = {
+    "score",
+    "points",
+    "feedback",
+    "total",
+    "grade",
+}  # in the columns that a form adds
 _ASKED = ("po", "pe", "kappa")
 
 
@@ -51,8 +66,10 @@ class StudentWork:
 
 
 def typed_work(text: str) -> StudentWork:
-    text = "\n".join(map(cells.tidy, text.splitlines()))
-    given = [(_figure_name(name), value) for name, value in _FIGURE.findall(text)]
+    text = _BYWAYS.sub("", "\n".join(map(cells.tidy, text.splitlines())))
+    # A figure with no name is κ only if none is called so.
+    found = sorted(_FIGURE.findall(text), key=lambda each: bool(each[0]))
+    given = [(_figure_name(name), value) for name, value in found]
     answers = {name: Answer.of(value) for name, value in given if name in _ASKED}
     counts = _FIGURE.sub(" ", text).strip(" ,;\n")
     if not answers or None in answers.values() or not counts:
@@ -62,12 +79,12 @@ def typed_work(text: str) -> StudentWork:
 
 def three_figures(text: str) -> dict[str, Answer] | None:
     """pₒ, pₑ and κ: by name, each at the end of its working, or in that order."""
-    text = cells.tidy(text)
+    text = _BYWAYS.sub("", cells.tidy(text))
     _, *parts = _NAMED.split(text)
     named = {
-        _figure_name(name): found[1]
+        _figure_name(name): result
         for name, working in zip(parts[::2], parts[1::2], strict=True)
-        if _figure_name(name) in _ASKED and (found := _RESULT.match(re.split("[=≈]", working)[-1]))
+        if _figure_name(name) in _ASKED and (result := _result_of(working))
     }
     bare = re.findall(
         r"[^\s;]*[^\s;,]", re.sub(r",(?=\d*\.)", " ", re.sub(r" ?([/%]) ?(?<!% )", r"\1", text))
@@ -79,6 +96,16 @@ def three_figures(text: str) -> dict[str, Answer] | None:
     return {
         name: replace(own, places=max(own.places, _FEWEST_PLACES)) for name, own in answers.items()
     }
+
+
+def _result_of(working: str) -> str | None:
+    """The figure after its last equals sign, or before whatever else is worked out next."""
+    result = None
+    for step in re.split("[=≈]", working):
+        result = _RESULT.match(step)
+        if result and _NEXT_LABEL.match(step, result.end()):
+            break
+    return result[1] if result else None
 
 
 def table_in(text: str, otherwise: Cause) -> kappa.Table:
@@ -115,18 +142,24 @@ def class_work(file: LocalFile, shared: kappa.Table | None) -> tuple[list[str], 
         raise problem(Cause.BAD_CHECK)
 
     def work(row: int) -> StudentWork:
-        given = {name: Answer.of(column.cells[row]) for name, column in figures.items()}
-        try:
-            table = shared or table_in(
-                " ".join(column.cells[row] for column in counts), Cause.BAD_CHECK
-            )
-        except Problem:
-            table = None
+        given = {name: _answer_in(column, row) for name, column in figures.items()}
+        table, typed = shared, [column.cells[row].strip() for column in counts]
+        if table is None and all(typed):
+            with suppress(Problem):
+                table = table_in(" ".join(typed), Cause.BAD_CHECK)
         texts = [column.cells[row] for column in frame.columns]
         answers = {name: answer for name, answer in given.items() if answer}
         return StudentWork(table, answers if len(answers) == len(given) else {}, texts)
 
     return frame.names, [work(row) for row in range(len(frame.columns[0].cells.codes))]
+
+
+def _answer_in(column: Column, row: int) -> Answer | None:
+    """Under a heading with a percent sign, 82 is 82%."""
+    text = column.cells[row]
+    answer = Answer.of(text)
+    is_percent = answer and "%" in column.name and abs(answer.value) > 1
+    return Answer.of(f"{text}%") if is_percent else answer
 
 
 def _columns(columns: Sequence[Column]) -> tuple[list[Column], dict[str, Column]]:
@@ -166,7 +199,7 @@ def _lettered(columns: Sequence[Column]) -> list[Column]:
 
 def _figure_columns(columns: Sequence[Column]) -> dict[str, Column]:
     """Each figure's column. A heading that mentions several asks for one that no other does."""
-    mentions = {column: _figures_in(column.name) for column in columns if column.size}
+    mentions = {column: _figures_in(column.name) for column in columns if _holds_figures(column)}
     figures: dict[str, Column] = {}
     for column in sorted(mentions, key=lambda column: len(mentions[column])):
         if name := next((name for name in mentions[column] if name not in figures), None):
@@ -174,12 +207,18 @@ def _figure_columns(columns: Sequence[Column]) -> dict[str, Column]:
     return figures
 
 
+def _holds_figures(column: Column) -> bool:
+    """Whether most of its cells are figures, and it is no step such as 1 − pe."""
+    is_step = re.fullmatch(_STEP, cells.tidy(column.name), re.IGNORECASE)
+    return not is_step and most_of(map(Answer.of, filter(str.strip, column.cells.tolist())))
+
+
 def _figures_in(heading: str) -> list[str]:
     """In a form's question, such as "What is the expected agreement?"."""
     tokens = tokens_of(tidied(heading.replace("_", "")[:200]))
     kinds = {"po": "observed", "pe": "expected", "kappa": "kappa"}
     found = (name for token in tokens for name, kind in kinds.items() if token.is_(kind))
-    return list(dict.fromkeys(found))
+    return sorted(dict.fromkeys(found), key=lambda name: name != "kappa")
 
 
 def _figure_name(written: str) -> str:

@@ -286,3 +286,24 @@ async def test_a_figure_that_cannot_be_read_is_not_right(ana):
     rows = [["Name", "po", "pe", "kappa"], *([name, 0.82, 0.587, 0.564] for name in "ABC")]
     rows[2][1], rows[3][2] = "no idea", ""
     assert await marks_of(ana, rows, "/check 62 7 11 20") == ["right", "unreadable", "unreadable"]
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"kappa": 0.564, "Why is kappa lower than the observed agreement?": "By chance"},
+        {"Using the observed and expected agreement, what is kappa?": 0.564},
+        {"kappa": 0.564, "Expected grade": 90},
+        {"Observed agreement (%)": 82, "Expected agreement (%)": 58.74, "kappa": 0.564},
+        {"po": 0.82, "1-pe": 0.413, "kappa": 0.564},
+    ],
+)
+async def test_right_answers_are_right_whatever_else_the_form_asks(ana, columns):
+    rows = [["Name", *columns], *([name, *columns.values()] for name in ("Ana", "Rui", "Eva"))]
+    marked = await ana.say("/check 62 7 11 20", file=("class.csv", as_csv(rows).encode()))
+    assert "3 of 3" in marked.text
+
+
+async def test_check_takes_the_figure_that_is_called_kappa(ana):
+    marked = await ana.say("/check 62 7 11 20 k=(po-pe)/(1-pe)=0.564 agreement = 0.82")
+    assert "✓" in marked.text and "✗" not in marked.text

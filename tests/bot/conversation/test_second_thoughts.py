@@ -102,6 +102,8 @@ async def test_homework_is_set_once_and_by_whoever_began_it(lab, app):
         "po 0.94 pe 0.5034 kappa 0.87",
         "po=0.94, pe=0.5034, po-pe=0.4366, k=0.87",
         "po = 0.94\npe = 0.5034\n1 − pe = 0.4966\nκ = (po − pe)/(1 − pe) = 0.87",
+        "po = 0.94\nP(yes) = 0.21\nP(no) = 0.2934\npe = 0.5034\nk = 0.87 SE=0.09 p=0.001",
+        "po=0.94, pe=0.5034, 1-po=0.06, 1-pe=0.4966, k = (po-pe) / (1-pe) = 0.87",
         "- po = 0.94\n- pe = 0.5034\n- kappa = 0.87",
     ],
 )
