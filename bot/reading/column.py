@@ -22,7 +22,7 @@ _DATED_SHARE = 0.8
 _EXAMPLES = 50
 _LONGEST_NAME, _LONGEST_LABEL = 30, 80  # characters
 _FEWEST_TEXTS = 4  # Three phrases in a column are rather three categories.
-_WIDEST_NUMBERING = 1.2  # the range of row numbers over their count, where some were deleted
+WIDEST_NUMBERING = 1.2  # the range of row numbers over their count, where some were deleted
 _FEWEST_NUMBERED_ROWS = 5  # In fewer, scores rise by one by chance.
 _REPEATS_OF_A_LABEL = 4  # Labels are used so often on average, and ids are not.
 _TRIMMED_SHARE = 0.1
@@ -146,7 +146,7 @@ class Column:
             return False
         values = self.numbers[self.filled]
         rises = self.index == 0 and (np.diff(values) > 0).all()
-        return bool(rises or np.ptp(values) < _WIDEST_NUMBERING * self.size)
+        return bool(rises or np.ptp(values) < WIDEST_NUMBERING * self.size)
 
     @cached_property
     def is_merged(self) -> bool:

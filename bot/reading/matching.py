@@ -1,14 +1,14 @@
 """Which items two studies have in common, by the columns that describe them."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, reduce
+from itertools import product
 
 import numpy as np
 
 from bot.problems import Cause, Choice, Problem, problem
 from bot.reading import cells, headers
-from bot.reading.column import identify
+from bot.reading.column import WIDEST_NUMBERING, identify
 from bot.reading.dataset import Reading
 from bot.reading.grid import Cells
 from bot.reading.headers import Hint
@@ -69,9 +69,9 @@ def matched_items(
     first: Reading, second: Reading, sizes: tuple[int, int], are_said_same: bool
 ) -> Ints | None:
     """As `_Ids.numbers`; None if they share no item. Raises a question where ids cannot tell."""
-    columns = _shared_columns(first, second)
+    columns, renamed = _shared_columns(first, second)
     together = [reduce(_Ids.beside, columns[:n]) for n in range(2, len(columns) + 1)]
-    keys = [ids for ids in (*columns, *together) if ids.tell_items_apart]
+    keys = [ids for ids in (*columns, *together, *renamed) if ids.tell_items_apart]
     named = [ids for ids in keys if not ids.counts_rows]
     best = max(named, key=lambda ids: int(ids.is_matched.sum()), default=None)
     # Rows numbered from 1 look alike in any two files.
@@ -92,8 +92,11 @@ def matched_items(
     return None
 
 
-def _shared_columns(first: Reading, second: Reading) -> Sequence[_Ids]:
-    """Those of one name, and each study's first. Notes are left out, since they may change."""
+def _shared_columns(first: Reading, second: Reading) -> tuple[list[_Ids], list[_Ids]]:
+    """Those of one name and each study's first; and any others that hold the same names.
+
+    Notes are left out, since they may change.
+    """
     own, other = (
         {
             cells.normal_name(name): column
@@ -106,7 +109,11 @@ def _shared_columns(first: Reading, second: Reading) -> Sequence[_Ids]:
     for name, other_name in list(zip(own, other, strict=False))[:1]:
         if name not in other and other_name not in own:
             shared.insert(0, (own[name], other[other_name]))
-    return [_Ids.of(*pair) for pair in shared]
+    rest = product(
+        *([side[n] for n in side if n not in own.keys() & other.keys()] for side in (own, other))
+    )
+    renamed = [_Ids.of(*pair) for pair in rest if pair not in shared]
+    return [_Ids.of(*pair) for pair in shared], [ids for ids in renamed if ids.is_matched.any()]
 
 
 def _holds_notes(name: str) -> bool:
@@ -114,10 +121,13 @@ def _holds_notes(name: str) -> bool:
 
 
 def _counts_rows(column: Cells) -> bool:
+    """Whether it numbers them from about 1, even if a few were deleted."""
     if not cells.normal_name(column[0]).isdecimal():
         return False
-    names, size = set(map(cells.normal_name, column.tolist())), len(column.codes)
-    return any(names == set(map(str, range(start, start + size))) for start in (0, 1))
+    numbers = cells.numbers(list(set(map(cells.normal_name, column.tolist()))))
+    return len(numbers) == len(column.codes) and bool(
+        numbers.max() <= WIDEST_NUMBERING * len(numbers)
+    )
 
 
 def _question() -> Problem:

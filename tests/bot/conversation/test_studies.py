@@ -143,6 +143,18 @@ async def test_compare_does_not_call_other_items_shared_because_they_are_cluster
     assert "different items" in said.text and "t(39)" in said.text
 
 
+async def test_compare_finds_the_ids_under_another_heading_beside_row_numbers(ana):
+    first = described("a.csv", BEFORE, No=lambda n, _: n + 1, id=item_id)
+    second = described("b.csv", SECOND[::-1], No=lambda n, _: n + 1, item=lambda n, _: f"s{59 - n}")
+    assert_paired(await compared(ana, first, second), [[n] for n in range(60)])
+
+
+async def test_compare_asks_about_row_numbers_even_if_one_is_deleted(ana):
+    first = described("a.csv", BEFORE, id=lambda n, _: n + 1)
+    second = described("b.csv", SECOND[1:], id=lambda n, _: n + 1 + (n > 6))
+    assert "ids cannot tell" in (await compared(ana, first, second)).text
+
+
 async def test_compare_does_not_call_items_different_because_their_ratings_are_equal(ana):
     said = await compared(
         ana, *(described(name, BEFORE, id=item_id) for name in ("a.csv", "b.csv"))
