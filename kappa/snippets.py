@@ -22,7 +22,11 @@ _CAC_FUNCTIONS = {
 _ALPHA_WEIGHTS = {"nominal": "unweighted", "interval": "quadratic", "ratio": "ratio"}
 
 COHEN = Snippet("psych::cohen.kappa(x)$kappa", (_STATSMODELS, "print(ir.cohens_kappa(x).kappa)"))
-LIGHT = Snippet("irr::kappam.light(x)$value")
+# irr's kappam.light drops every item with a gap, and ours only from the pairs that lack it.
+LIGHT = Snippet(
+    "mean(combn(ncol(x), 2, function(p) "
+    "if (any(complete.cases(x[, p]))) irr::kappa2(x[, p])$value else NA), na.rm = TRUE)"
+)
 KENDALL = Snippet(
     "irr::kendall(x, correct = TRUE)$value",
     (

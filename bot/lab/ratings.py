@@ -69,11 +69,12 @@ def ratings_of(records: Records) -> RoundRatings:
         )
     else:
         pairs = _pairs(names) if of.plan.is_paired else [[]] * len(names)
-        rows = [
+        rated = {at for rater in raters for at, chosen in rater.answers.items() if chosen}
+        rows = [  # An item that nobody rated keeps one empty row.
             [*about, *pair, name, *_labels(of, rater, at)]
             for at, about in enumerate(described)
             for rater, name, pair in zip(raters, names, pairs, strict=True)
-            if rater.answers.get(at)
+            if rater.answers.get(at) or (rater is raters[0] and at not in rated)
         ]
         asked = [question.text or words.rating for question in of.questions]
         header = [*header, *([words.pair] if of.plan.is_paired else []), words.rater, *asked]

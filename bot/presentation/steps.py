@@ -1,5 +1,6 @@
 """The calculation worked through with the user's own numbers."""
 
+import math
 from collections.abc import Iterable
 from statistics import NormalDist
 
@@ -79,7 +80,8 @@ def _credits(report: Report, t: Voice) -> list[WorkedStep]:
 
 def _distances(report: Report, t: Voice) -> list[WorkedStep]:
     model = report.headline.inference.model  # type: ignore[attr-defined]
-    observed, expected = (t.number(each, 4) for each in (model.observed, model.expected))
+    places = 4 - min(0, math.ceil(math.log10(model.expected or 1)))  # Ratio distances are tiny.
+    observed, expected = (t.number(each, places) for each in (model.observed, model.expected))
     formula = (
         "α = 1 − Dₒ / Dₑ",
         f"= 1 − {observed} / {expected}",

@@ -12,6 +12,7 @@ from sqlalchemy import Connection, Row, Text, cast, delete, func, select, update
 
 from bot.lab.codebook import Question
 from bot.lab.round import Item, Member, Plan, Progress, Round
+from bot.people import names_of
 from bot.reading.cells import normal_name
 from bot.request import Media
 from bot.store.database import Repository, transaction
@@ -170,14 +171,11 @@ class Rounds(Repository):
     def notes_on(self, db: Connection, round_id: str, name: str) -> list[tuple[str, str]]:
         """Who wrote what about the item with this id."""
         item = select(items.c.item).filter_by(round_id=round_id, name=name).scalar_subquery()
-        same = (members.c.round_id == notes.c.round_id) & (members.c.user_id == notes.c.user_id)
-        query = select(members.c.name, notes.c.text).join(notes, same)
-        return [
-            (who, words)
-            for who, words in db.execute(
-                query.where(notes.c.round_id == round_id, notes.c.item == item)
-            )
-        ]
+        query = select(notes.c.user_id, notes.c.text).filter_by(round_id=round_id, item=item)
+        written = {note.user_id: note.text for note in db.execute(query)}
+        everyone = self._members(db, round_id) if written else []
+        named = zip(names_of(everyone), everyone, strict=True)
+        return [(who, written[each.user_id]) for who, each in named if each.user_id in written]
 
     @transaction
     def standings(self, db: Connection, of: Round) -> list[Progress]:

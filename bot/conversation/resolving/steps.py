@@ -26,7 +26,8 @@ async def show(walk: Walk, _: object = None, news: str = "") -> None:
     if place is None and not walk.skipped:
         await _finish(walk)
     elif not way:
-        await walk.turn.step(screens.who_decides(walk))
+        question = screens.who_decides(walk)
+        await walk.turn.step(replace(question, blocks=[text(news), *question.blocks]))
     elif way == Way.THIRD and not walk.is_blind:
         await walk.turn.step(screens.waiting(walk))
     elif place is None:

@@ -282,6 +282,20 @@ async def test_a_round_by_link_with_two_questions_fields_and_a_note(ana, app, te
     assert "Title" in (await ana.tap(card, "Resolve", "One person")).text
 
 
+async def test_an_item_that_nobody_rated_stays_in_a_round_of_two_questions(ana, app, telegram):
+    items = "items.csv", b"id,text\ns0,Answer 0\ns1,Answer 1\ns2,Answer 2\n"
+    preview = await ana.say("/round Relevant? yes, no\nUrgent? now, later", file=items)
+    start = f"/start {(await ana.tap(preview, 'Start')).text.partition('?start=')[2].split()[0]}"
+    for rater in (Person(telegram, 2), Person(telegram, 3)):
+        screen = await rater.say(start)
+        for _ in range(3):
+            taps = {0: ("yes", "now"), 1: ("Skip ›",), 2: ("no", "later")}
+            await rater.tap(screen, *taps[int(screen.text.partition("Answer ")[2][0])])
+    await close(ana, preview, app)
+    [rows, *_] = sheets_of(ana.heard[-2].file[1]).values()
+    assert {row[0] for row in rows[1:]} == {"s0", "s1", "s2"}
+
+
 async def test_voice_items_two_open_rounds_and_skipping_everything(ana, app):
     await ana.say("/round calm, angry")
     for n in range(2):
