@@ -25,6 +25,7 @@ CHOICES: Mapping[str, tuple[str, ...]] = {
     "names": ("same", "different"),
     "numbers": ("scores", "codes"),
     "items": ("same", "different"),
+    "unit": ("items", "percent"),
     "confidence": SETTINGS["confidence"],
     "scale": SETTINGS["scale"],
 }
@@ -53,8 +54,9 @@ NAMES = (
     "cells",
     "view",
     "reading",
+    "basis",
 )
-_DATA_KEYS = frozenset("a b c d а с po pe p0 pa pc p_o p_e n yes1 yes2 both agree".split())
+_DATA_KEYS = frozenset("a b c d а с б в г po pe p0 pa pc p_o p_e n yes1 yes2 both agree".split())
 # After another name, these are data too: TP=20, or a line of R or Python.
 _FIGURE_OR_CODE = re.compile(r"[-\d.,\[(]|[\w.]+\(|T\b|TRUE|F\b|FALSE|int|float")
 # These choose which cells are read, so a reading is proposed anew when one changes.
@@ -74,8 +76,8 @@ ROLES = (
     "duplicates",
 )
 _CUMULATIVE = ("merge", "missing", "keep", "without")
-# The change that drops what points at labels and variables by their positions.
-LAPSING = dict.fromkeys(("order", "level", *_CUMULATIVE), "")
+POSITIONAL = ("order", "level", *_CUMULATIVE)  # They may point at labels, variables or raters.
+_AS_PERCENT = {".9": "90", ".90": "90", ".95": "95", ".99": "99"}
 _QUOTES = '"“”„«»'
 _WORD = re.compile(
     rf"(?<!\S)([^\W\d_]\w*) ?= ?(?:[{_QUOTES}]([^{_QUOTES}]*)[{_QUOTES}]|['‘]([^'’]*)['’]"
@@ -106,6 +108,7 @@ class Options:
     names: str | None = None
     numbers: str | None = None
     items: str | None = None
+    unit: str | None = None  # of reported agreement
     coefficient: str | None = None
     view: str | None = None
     order: tuple[str, ...] = ()
@@ -134,6 +137,7 @@ class Options:
     total: str | None = None
     weights: str | None = None
     reading: str | None = None
+    basis: str | None = None  # the reading in which positions count, until they are renumbered
 
     def for_variable(self, at: int) -> "Options":
         """With that variable's categories from the codebook, unless others are given."""
@@ -201,7 +205,7 @@ def combined(words: Mapping[str, str], changes: Mapping[str, str]) -> dict[str, 
     """Later words over earlier ones. A whole reading replaces the words that led to it."""
     replaced: tuple[str, ...] = ()
     if "reading" in changes:
-        replaced = ROLES
+        replaced = (*ROLES, "basis")
     elif changes.keys() & EXTENT:
         replaced = ("reading",)
     elif "raters" in changes:
@@ -209,16 +213,16 @@ def combined(words: Mapping[str, str], changes: Mapping[str, str]) -> dict[str, 
     result = {name: value for name, value in words.items() if name not in replaced}
     for name, value in changes.items():
         if name in _CUMULATIVE and name in result:
-            earlier, later = _parts(name, result[name]), _parts(name, value)
+            earlier, later = parts_of(name, result[name]), parts_of(name, value)
             value = ";".join((*_still_standing(earlier, later), *later)) + ";"
         elif name == "level" and ":" in value and name in result:
-            value = ";".join((*_parts(name, result[name]), *_parts(name, value)))
+            value = ";".join((*parts_of(name, result[name]), *parts_of(name, value)))
         result[name] = value
     for name, opposite in (("keep", "missing"), ("missing", "keep")):
         if name in changes and opposite in words:  # The later word on a label stands.
-            withdrawn = _parts(name, changes[name])
+            withdrawn = parts_of(name, changes[name])
             rest = [
-                part for part in _parts(opposite, result.pop(opposite)) if part not in withdrawn
+                part for part in parts_of(opposite, result.pop(opposite)) if part not in withdrawn
             ]
             result |= {opposite: ";".join(rest) + ";"} if rest else {}
     return result
@@ -231,26 +235,40 @@ def _still_standing(earlier: Sequence[str], later: Sequence[str]) -> list[str]:
 
 
 def updated(words: Mapping[str, str], changes: Mapping[str, str]) -> dict[str, str]:
-    """A card's words after a correction. Positions point into one reading, and lapse with it."""
-    if changes.get("coefficient") == "":  # New weights lead again.
-        words, changes = (
-            {name: value for name, value in own.items() if name != "coefficient"}
-            for own in (words, changes)
-        )
-    lapsed = {name for name, value in changes.items() if name in LAPSING and not value}
-    if changes.keys() & EXTENT:
-        lapsed = {*LAPSING, *ROLES}
-    kept = {name: value for name, value in words.items() if name not in lapsed or "#" not in value}
-    return combined(kept, {n: value for n, value in changes.items() if value or n not in lapsed})
+    """A card's words after a correction. If other cells may be read, they state their `basis`."""
+    # The buttons of an earlier release's editor hold empty values.
+    stated = {name: value for name, value in changes.items() if value or name not in POSITIONAL}
+    lapsed = ROLES if changes.keys() & EXTENT else ()
+    kept = {
+        name: value
+        for name, value in _without_opposites(words, changes).items()
+        if name not in lapsed or "#" not in value
+    }
+    result = combined(kept, stated)
+    has_positions = any("#" in result.get(name, "") for name in POSITIONAL if name != "without")
+    may_move = has_positions and changes.keys() & {*EXTENT, *ROLES, "reading"}
+    basis = words.get("basis") or changes.get("basis") or (may_move and words.get("reading"))
+    return result | {"basis": basis} if basis else result
+
+
+def _without_opposites(words: Mapping[str, str], changes: Mapping[str, str]) -> dict[str, str]:
+    """New weights lead again and imply an order; and without an order, there are no weights."""
+    opposed = set()
+    if "weights" in changes:
+        opposed = {"coefficient", *(["level"] if words.get("level") == "nominal" else [])}
+    elif changes.get("level") == "nominal":
+        opposed = {"weights", *(["coefficient"] if "weights" in words else [])}
+    return {name: value for name, value in words.items() if name not in opposed}
 
 
 def _parsed(name: str, value: str) -> Any:
     """Something false if the value will not do."""
     if name in CHOICES:
         choice = value.strip(" ,;%").lower()
+        choice = _AS_PERCENT.get(choice.replace(",", ".").lstrip("0"), choice)
         return choice in CHOICES[name] and choice
     if name in LISTS:
-        parts = _parts(name, value)
+        parts = parts_of(name, value)
         return (name != "merge" or all(">" in part for part in parts)) and parts
     if name == "codebook":
         with suppress(ValueError, TypeError):
@@ -266,7 +284,7 @@ def _parsed(name: str, value: str) -> Any:
 
 
 def _levels(value: str) -> dict[str, Any]:
-    parts = [part.rpartition(":") for part in _parts("level", value)]
+    parts = [part.rpartition(":") for part in parts_of("level", value)]
     if any(level.strip().lower() not in LEVELS for _, _, level in parts):
         return {}
     named = [(name.strip(), level.strip().lower()) for name, _, level in parts]
@@ -275,7 +293,7 @@ def _levels(value: str) -> dict[str, Any]:
     return {name: given for name, given in found.items() if given}
 
 
-def _parts(name: str, value: str) -> tuple[str, ...]:
+def parts_of(name: str, value: str) -> tuple[str, ...]:
     """Semicolons separate names that hold commas, such as 0,5."""
     if name == "order" and not re.search("[,;]", value):
         value = value.replace("<", ";")

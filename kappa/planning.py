@@ -1,11 +1,14 @@
 """How many items a study needs."""
 
 import math
+from bisect import bisect_left
+from collections.abc import Callable
 from statistics import NormalDist
+from typing import NamedTuple
 
 import numpy as np
 
-from kappa.arrays import ROUNDING_ERROR, Floats
+from kappa.arrays import ROUNDING_ERROR, Floats, Ints
 from kappa.distances import Nominal
 from kappa.errors import OptionError, UnreachableError
 from kappa.model import Model, Slots
@@ -78,12 +81,7 @@ def chance_within(
     >>> round(chance_within(196, expected=0.8, low=0.7, high=0.9, prevalence=0.5), 1)
     0.3
     """
-    chances = _yes_counts(expected, prevalence, raters)
-    studies = np.random.default_rng(0).multinomial(size, chances / chances.sum(), _SIMULATED)
-    yeses = np.arange(raters + 1)
-    share = (studies @ yeses / (size * raters)).clip(1e-9, 1 - 1e-9)
-    split = studies @ (yeses * yeses[::-1]) / (size * raters * (raters - 1))
-    value = 1 - split / (share * (1 - share))
+    studies, share, value = _simulated(size, expected, prevalence, raters)
     limits = [low] if high is None else [low, high]
     is_within = (value > low) & (value < (math.inf if high is None else high))
     critical = _score(1 - alpha / len(limits)) ** 2
@@ -95,6 +93,45 @@ def chance_within(
         )
         is_within &= misfit > critical
     return float(is_within.mean())
+
+
+def simulated_power(
+    size: int, null: float, expected: float, prevalence: float, raters: int = 2, alpha: float = 0.05
+) -> float:
+    """The share of 4,000 seeded studies whose kappa lies outside its range under `null`.
+
+    `size_for_test` promises too much where some counts of yeses are rare.
+
+    >>> round(simulated_power(191, null=0.4, expected=0.6, prevalence=0.3), 1)
+    0.8
+    """
+    under_null, values = (
+        np.nan_to_num(
+            np.sign(expected - null) * _simulated(size, kappa, prevalence, raters).value,
+            nan=-np.inf,
+        )
+        for kappa in (null, expected)
+    )
+    return float(np.mean(values > np.quantile(under_null, 1 - alpha / 2, method="higher")))
+
+
+def simulated_width(
+    size: int, expected: float, prevalence: float, raters: int = 2, alpha: float = 0.05
+) -> float:
+    """The width of the range that holds all but `alpha` of 4,000 seeded studies' kappas.
+
+    >>> round(simulated_width(196, expected=0.8, prevalence=0.5), 2)
+    0.16
+    """
+    values = np.nan_to_num(_simulated(size, expected, prevalence, raters).value, nan=-1)
+    return float(np.ptp(np.quantile(values, [alpha / 2, 1 - alpha / 2])))
+
+
+def smallest_size(is_enough: Callable[[int], bool], too_few: int) -> int:
+    """Above `too_few`, where larger studies are enough too."""
+    while not is_enough(2 * too_few):
+        too_few *= 2
+    return too_few + bisect_left(range(too_few, 2 * too_few), True, key=is_enough)
 
 
 def size_for_margins(
@@ -122,6 +159,22 @@ def size_for_margins(
     reach = _score(1 - alpha / (1 + two_sided)) * _deviation(null, *rates)
     reach += _score(power) * _deviation(expected, *rates)
     return math.ceil((reach / (expected - null)) ** 2)
+
+
+class _Studies(NamedTuple):
+    counts: Ints  # studies × how many items had 0, 1, 2… yeses
+    share: Floats  # of yeses
+    value: Floats  # NaN where every rating was the same
+
+
+def _simulated(size: int, kappa: float, prevalence: float, raters: int) -> _Studies:
+    chances = _yes_counts(kappa, prevalence, raters)
+    counts = np.random.default_rng(0).multinomial(size, chances / chances.sum(), _SIMULATED)
+    yeses = np.arange(raters + 1)
+    share = counts @ yeses / (size * raters)
+    split = counts @ (yeses * yeses[::-1]) / (size * raters * (raters - 1))
+    with np.errstate(invalid="ignore"):
+        return _Studies(counts, share.clip(1e-9, 1 - 1e-9), 1 - split / (share * (1 - share)))
 
 
 def _misfit(true: float, tested: float, prevalence: float, raters: int) -> float:

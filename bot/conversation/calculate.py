@@ -137,6 +137,7 @@ async def on_rename(turn: Turn, recipe_id: str, number: str) -> None:
 
 async def on_new_name(turn: Turn, state: Renaming, words: str) -> None:
     name = " ".join(words.replace(";", ",").split())[:_LONGEST_NAME]
+    name = name.replace("#", "№")  # #2 would point at another category.
     rule = f"#{state.category}>{name};"
     try:
         await present(turn, _changed(turn, await jobs.recipe(turn, state.recipe), {"merge": rule}))

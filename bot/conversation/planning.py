@@ -10,6 +10,7 @@ from bot.problems import Cause, problem
 from bot.reading import cells
 from bot.reading.typed.keyed import named_figures
 from bot.reply import Block, Button, Reply, action, aside, example, in_rows, text, title
+from kappa.planning import simulated_power, simulated_width, smallest_size
 
 PLAN = "plan"
 Figures = dict[str, float]
@@ -28,6 +29,8 @@ _QUESTIONS = {
     "raters": (N_("How many raters?"), (2, 3, 4, 5, 6)),
 }
 _EXTRAS = {"low", "high", "alpha", "power", "yes1", "yes2", "sides"}
+# A published formula stands unless simulated studies of its size miss the aim by more than this.
+_TOLERATED_POWER, _TOLERATED_WIDTH = 0.05, 1.1
 
 
 async def on_plan(turn: Turn, words: str) -> None:
@@ -70,6 +73,8 @@ def _figures(words: str) -> Figures:
     values = {name: cells.number(text) for name, text in typed.items()}
     if "kappa" not in typed or None in values.values() or typed.keys() - {*_QUESTIONS, *_EXTRAS}:
         raise problem(Cause.BAD_PLAN)
+    if idle := sorted(typed.keys() & ({"width", "low", "high"} if "null" in typed else {"power"})):
+        raise problem(Cause.IDLE_OPTION, name=idle[0])
     return {name: (values[name] or 0) / (100 if "%" in text else 1) for name, text in typed.items()}
 
 
@@ -112,15 +117,20 @@ def _for_test(f: Figures, t: Voice) -> tuple[int, str, str]:
             "Cantor (1996)",
         )
     else:
-        n = kappa.size_for_test(f["null"], f["kappa"], f["prevalence"], raters, alpha, f["power"])
-        source = "Donner & Eliasziw (1992)"
+        study = f["null"], f["kappa"], f["prevalence"], raters, alpha
+        n, source = kappa.size_for_test(*study, f["power"]), "Donner & Eliasziw (1992)"
+        if simulated_power(n, *study) < f["power"] - _TOLERATED_POWER:
+            source = _overruled(source, n, t)
+            n = smallest_size(lambda size: simulated_power(size, *study) >= f["power"], n)
     aim = t(
         "That gives {power} power to tell κ from {null}, in a two-sided test at α = {alpha}.",
-        power=t.percent(f["power"]), null=t.number(f["null"], 2), alpha=t.number(alpha, 3),
+        power=t.percent(f["power"]), null=t.number(f["null"], 2),
+        alpha=t.number(alpha, _places(alpha, 3)),
     )  # fmt: skip
     if sides == 1:
         aim += " " + t(
-            "That equals a one-sided test at α = {alpha}.", alpha=t.number(f["alpha"], 3)
+            "That equals a one-sided test at α = {alpha}.",
+            alpha=t.number(f["alpha"], _places(f["alpha"], 3)),
         )
     return n, aim, source
 
@@ -131,12 +141,16 @@ def _for_interval(f: Figures, t: Voice) -> tuple[int, str, str]:
     low, high, alpha = f.get("low", 0.0), f.get("high"), f["alpha"]
     if "low" not in f:
         low, high = f["kappa"] - f["width"] / 2, f["kappa"] + f["width"] / 2
-    level, is_one_sided = t.percent(1 - alpha), high is None
+    level, is_one_sided = t.percent(1 - alpha, _places(100 * alpha, 0)), high is None
     span = terms.span(kappa.Interval(low, min(high or 1, 1)), t, 3 if round(low * 1000) % 10 else 2)
     if high is not None and high >= 1 - 1e-9:  # No interval passes 1, so only its lower half binds.
         high, alpha = None, alpha / 2
     study = f["kappa"], low, high, f["prevalence"], _raters(f), alpha
-    n = kappa.size_for_interval(*study)
+    n, source = kappa.size_for_interval(*study), "Rotondi & Donner (2012)"
+    spread = f["kappa"], f["prevalence"], _raters(f), f["alpha"]
+    if "width" in f and simulated_width(n, *spread) > _TOLERATED_WIDTH * f["width"]:
+        source = _overruled(source, n, t)
+        n = smallest_size(lambda size: simulated_width(size, *spread) <= f["width"], n)
     chance = t.percent(round(kappa.chance_within(n, *study) * 20) / 20)
     if "width" in f:
         aim = t(
@@ -160,7 +174,20 @@ def _for_interval(f: Figures, t: Voice) -> tuple[int, str, str]:
             level=level,
             span=span,
         )
-    return n, aim, "Rotondi & Donner (2012)"
+    return n, aim, source
+
+
+def _overruled(source: str, size: int, t: Voice) -> str:
+    return t(
+        "Found by simulation. The formula of {source} gives {count}, which is too few here.",
+        source=source,
+        count=size,
+    )
+
+
+def _places(value: float, fewest: int) -> int:
+    """As many decimals as it was typed with."""
+    return max(fewest, len(f"{value:.6f}".rstrip("0").partition(".")[2]))
 
 
 def _raters(figures: Figures) -> int:

@@ -13,6 +13,7 @@ from bot.pipeline.as_json import figures_of
 from bot.pipeline.comparisons import compared, round_change
 from bot.pipeline.inputs import FilesNeeded, Parsed, findings_for, read
 from bot.pipeline.job import Job, Outcome
+from bot.pipeline.renumbering import renumbered
 from bot.presentation import changes, editor, paragraph
 from bot.presentation.final_dataset import from_returned
 from bot.presentation.keyboard import Address, Keyboard
@@ -45,21 +46,23 @@ def answer(job: Job, files: Sequence[LocalFile] = ()) -> Outcome:
     """The job's wishes become options, and the first reply says which."""
     t, wish = voice(job.preferences.language), job.wish or _words_around(job)
     own = Parsed(files[len(job.against.file_ids) if job.against else 0 :])
+    job = replace(job, options=renumbered(job, own))
     if not wish.strip():
-        return _answer(job, files, own)
+        outcome = _answer(job, files, own)
+        return replace(outcome, options=outcome.options or job.options)
     kept, attempt = recent.recall(job.file_ids, job.options, job.preferences), None
     with suppress(Problem):
         attempt = kept.attempt if kept else read(job, own, parse_options(job.options))
     names = names_of(attempt or Attempt())
-    wishes = wishes_in(wish, names)
+    wishes = wishes_in(wish, names, is_beside_data=not job.is_follow_up)
     if job.is_follow_up and (wishes.not_understood or not wishes.options):
         return _unsettled(Attempt(), problem(Cause.NOT_A_WISH, words=wish), t, Keyboard("", ""))
-    options = updated(job.options, wishes.options)
+    options = dict(renumbered(replace(job, options=updated(job.options, wishes.options)), own))
     view = options.pop("view", job.view) if "view" in wishes.options else job.view
     still_good = attempt if options == job.options and not job.against else None
     outcome = _answer(replace(job, options=options, view=view), files, own, still_good)
     first, *rest = outcome.replies
-    ignored = wishes.not_understood if job.wish else ()
+    ignored = wishes.not_understood if job.wish else wishes.unmet
     first = replace(
         first, blocks=changes.with_notice(first.blocks, wishes.options, ignored, names, t)
     )

@@ -37,6 +37,7 @@ _WEIGHTY = {
     Reason.DERIVED: N_("Calculated from the ratings, and left out: {names}."),
     Reason.NO_PAIRS: N_("No ratings to compare: {names}."),
     Reason.FREE_TEXT: N_("Too many different labels to compare: {names}."),
+    Reason.SUMMARY: N_("Rows of totals or means left out: {count}."),
     Reason.REJECTED: N_("Rejected assignments left out: {count}."),
     Reason.CANCELLED: N_("Skipped or cancelled tasks left out: {count}."),
     Reason.PREVIEW: N_("Previews and tests left out: {count}."),

@@ -29,6 +29,10 @@ MESSAGES: dict[Cause, tuple[str, str]] = {
     Cause.TOTAL_TOO_LARGE: (N_("The total is too large: the limit is 10¹²."), TABLE),
     Cause.AMBIGUOUS_MARKS: (N_("I cannot tell separators from thousands marks here. Use only digits and spaces."), "4000 1000 500 4500"),
     Cause.UNEVEN_LINES: (N_("I need two or more lines with the same number of values. Write NA for a gap, and put commas between labels that have spaces."), LINES),
+    Cause.REPEATED_NAME: (N_("“{name}” has several lines. Put each rater's ratings on one line, or give the lines different names."), LINES),
+    Cause.ONLY_MARGINS: (N_("Each rater's totals are not enough: I also need to know how often they agreed."), _MARGINS),
+    Cause.COUNTS_OR_SHARES: (N_("Are observed and expected agreement given as numbers of items, or as percentages?"), ""),
+    Cause.OTHER_TOTAL: (N_("The counts add up to {count}, and not to {total}."), ""),
     Cause.WRONG_TOTALS: (N_("The totals do not match the counts. Check them, or leave them out."), TABLE),
     Cause.INCOMPLETE_KEYS: (N_("A value is missing, repeated or out of place. Give each of these once:"), ""),
     Cause.IMPOSSIBLE_SHARES: (N_("No table has these figures. Both must lie between 0 and 1, and κ cannot fall below −1."), _SHARES),
@@ -66,6 +70,7 @@ MESSAGES: dict[Cause, tuple[str, str]] = {
     Cause.NO_COMMON_ITEMS: (N_("The raters ({names}) have no item in common, so there is nothing to compare. At least two must rate the same items."), ""),
     Cause.NEGATIVE_RATIO: (N_("A ratio scale has no negative values. Try:"), "level=interval"),
     Cause.SPANS: (N_("These annotations are text spans, boxes or other regions, which I do not support. I compare labels given to whole items."), ""),
+    Cause.IDS_OUT_OF_STEP: (N_("These columns have the same ids in different orders, so a row does not hold one item: {names}. Sort them alike, or send a sheet for each rater."), ""),
     Cause.NO_COMMON_IDS: (N_("I cannot match the raters' rows: they share no ids. Give each item the same id in every file."), ""),
     Cause.NOT_MEASUREMENTS: (N_("Measurements must be numbers, item by item, and “{name}” is not one."), ""),
     Cause.NO_COMMON_CATEGORY: (N_("The raters share no category: “{rater}” wrote {names}, against {others}. Which matches which? You can also reply with:"), ""),
@@ -122,6 +127,8 @@ ANSWERS = {
     "scores": N_("Ordered scores"),
     "codes": N_("Just categories"),
     "different": N_("They are all different"),
+    "items": N_("Numbers of items"),
+    "percent": N_("Percentages"),
 } | LAYOUTS
 # The other answer to a question, where the question itself is not shown.
 _OPPOSITES = {
@@ -205,6 +212,8 @@ def _label(problem: Problem, choice: Choice, t: Voice) -> str:
         return t("Start again")
     if problem.cause is Cause.WHICH_FIGURE and choice.label == NOT_GIVEN:
         return t("It does not say")
+    if problem.cause is Cause.WRONG_TOTALS:
+        return t("They are counts, not totals")
     if choice.label in ("yes", "no"):
         return t("Yes") if choice.label == "yes" else t("No")
     return clip(choice.label, 60) or t(ANSWERS[next(iter(choice.options.values()))])

@@ -24,7 +24,8 @@ def account(frame: Frame, spec: Spec, is_placed: Flags, ledger: Ledger) -> Ints:
         above, below = np.searchsorted(filled, [source.start, source.stop]).tolist()
         headers = len(set(source.header) - set(part.blank_rows.tolist()))
         ledger.missing += len(part.blank_rows) * grid.width
-        ledger.used += (headers + below - above - height) * grid.width
+        ledger.used += (headers + below - above - height - len(part.summaries)) * grid.width
+        ledger.skip(Reason.SUMMARY, len(part.summaries), grid.width)
         ledger.skip(Reason.ABOVE, above - headers, grid.width)
         ledger.skip(Reason.BELOW, len(filled) - below, grid.width)
         for reason, is_marked in (*skips, (Reason.NO_KEY, ~is_placed)):

@@ -17,6 +17,7 @@ from bot.reading.given import known_of
 from bot.reading.groupings import with_nesting
 from bot.reading.ledger import Ledger, Reason
 from bot.reading.melt import Melt, melted
+from bot.reading.mismatches import require_aligned_ids
 from bot.reading.spec import Spec, Use
 from bot.reading.spellings import spellings_of
 from kappa.arrays import used_in
@@ -45,6 +46,8 @@ def apply(spec: Spec, frame: Frame, options: Options, is_proposed: bool = False)
         melt = melted(frame, with_nesting(spec, frame) if is_proposed else spec)
         spec = standings.by_their_names(melt.places.spec, melt) if is_proposed else melt.places.spec
         draft = Draft(frame, spec, melt)
+        if is_proposed:
+            require_aligned_ids(frame, spec)
         spec = standings.with_raters(spec, melt, options)
         # Labels are numbered before anything is switched off, so that `#3` keeps its meaning.
         spellings = spellings_of([each.labels for each in melt.entries.values()], options)

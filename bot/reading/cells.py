@@ -29,6 +29,7 @@ _PLAINER = dict(zip("−–—٫٬’", "---.''", strict=True)) | dict.fromkeys(
 _LOOKALIKE = re.compile(f"[{''.join(_PLAINER)}]")
 _FOREIGN_DIGIT = re.compile(r"[^\D0-9]")
 _VISIBLE = re.compile(rf"[^\s\0{_INVISIBLE}{_DIRECTIONS}]")
+LARGEST_NUMBER = 1e100  # Sums of squares must not overflow.
 _BATCH = 500  # forms; a stray word slows only its own batch
 _MOST_OFFERED = 12  # names, where an option has an unknown one
 

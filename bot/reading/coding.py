@@ -67,6 +67,8 @@ class _Coder:
         melt, spec, options = self.melt, self.spec, self.options
         self.merges = Merges(self.spellings.categories, options)
         self.frequency = melt.frequency()
+        parts = melt.places.frame.parts
+        self.far_off = {cells.normal_form(name) for p in parts for name in p.grid.about.far_off}
         self.standings = [
             Standing.REFERENCE if at == spec.reference
             else Standing.CONSENSUS if at in spec.consensus
@@ -182,7 +184,7 @@ class _Coder:
     def _rated(self, entries: Entries, order: int, options: Options) -> tuple[Entries, Ints, Ints]:
         """The entries that hold a rating, their labels, and what each written label becomes."""
         written = self.spellings.codes(order, entries.labels)
-        verdicts = missing.verdicts(written, entries.item, self.spellings, options)
+        verdicts = missing.verdicts(written, entries.item, self.spellings, options, self.far_off)
         for at, verdict in verdicts.items():
             if self.marks.get(at, Verdict.MISSING) is Verdict.MISSING:
                 self.marks[at] = verdict

@@ -21,6 +21,7 @@ _LONGEST_TOTAL = 40  # characters
 _FLOAT_NOISE = 1e-13
 _ROUNDED_TOTAL = 0.2  # per cent
 _WHOLES = {1: 0.02, 100: 0.3}  # what shares add up to, give or take their rounding
+_LEAST_TOTAL = 10  # Smaller counts add up by chance.
 FOURFOLD = 4  # the cells of the smallest table
 
 
@@ -115,6 +116,8 @@ def _without_totals(block: CountBlock, options: Options) -> tuple[CountBlock, li
         named = [True, True]
     if any(is_named and not adds for is_named, adds in zip(named, adds_up, strict=True)):
         raise problem(Cause.WRONG_TOTALS)
+    if not any(named) and not all(adds_up) and _has_a_slip_in_its_totals(values):
+        raise problem(Cause.WRONG_TOTALS, Choice({"totals": "no"}))
     extra = [len(values) == len(values.T) + 1, len(values.T) == len(values) + 1]
     has_row, has_column = (
         named[side] or (adds_up[side] and (all(adds_up) or extra[side])) for side in (0, 1)
@@ -124,6 +127,14 @@ def _without_totals(block: CountBlock, options: Options) -> tuple[CountBlock, li
     height, width = len(values) - has_row, len(values.T) - has_column
     trimmed = CountBlock(values[:height, :width], rows[:height], columns[:width], block.is_percent)
     return trimmed, [note(Remark.TOTALS, is_guess=not any(named))]
+
+
+def _has_a_slip_in_its_totals(values: Floats) -> bool:
+    """Whether the last row and column would be totals, but for one cell."""
+    if not 2 < len(values) == len(values.T) or not (values[-1].all() and values[:, -1].all()):
+        return False
+    slips = [np.count_nonzero(side[:-1].sum(axis=0) != side[-1]) for side in (values, values.T)]
+    return bool(slips == [1, 1] and values[-1, -1] > _LEAST_TOTAL)
 
 
 def _counts(block: CountBlock, options: Options) -> tuple[Floats, list[Note]]:
@@ -142,6 +153,8 @@ def _counts(block: CountBlock, options: Options) -> tuple[Floats, list[Note]]:
         return values, []
     total = cells.amount(options.total) or 0
     counts = (values * total / (whole or np.inf)).round()
+    if is_whole and not whole and total:
+        raise problem(Cause.OTHER_TOTAL, count=int(values.sum()), total=options.total)
     if not 0 < total <= MAX_TOTAL or counts.sum() != total:
         raise bad_option("total", options.total)
     return counts, [note(Remark.FROM_PERCENTAGES)]

@@ -36,13 +36,18 @@ class Part:
     def blank_rows(self) -> Ints:
         return self.grid.find([""] * self.grid.width)
 
+    @property
+    def summaries(self) -> list[int]:
+        return [row for row in self.source.summaries if self.source.start <= row < self.source.stop]
+
     @cached_property
     def rows(self) -> Ints:
-        """The grid's rows of data, without blank ones and repeated headers."""
+        """The grid's rows of data, without blank ones, summaries and repeated headers."""
         grid, source = self.grid, self.source
         is_data = np.zeros(grid.height, bool)
         is_data[source.start : source.stop] = True
         is_data[self.blank_rows] = False
+        is_data[self.summaries] = False
         for header in grid.rows(source.header) if source.repeats_header else ():
             is_data[grid.find(header)] = False
         return np.flatnonzero(is_data)

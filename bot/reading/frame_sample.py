@@ -11,8 +11,6 @@ from bot.reading.grid import Cells
 from kappa.arrays import Flags, Floats, Ints, tallies
 from kappa.labels import factorize
 
-_LARGEST_NUMBER = 1e100  # Sums of squares must not overflow.
-
 
 @dataclass(frozen=True, eq=False)
 class Vocabulary:
@@ -31,7 +29,7 @@ class Vocabulary:
     @cached_property
     def numbers(self) -> Floats:
         """NaN for a word, and last for the code -1."""
-        return cells.numbers([*self.forms, ""]).clip(-_LARGEST_NUMBER, _LARGEST_NUMBER)
+        return cells.numbers([*self.forms, ""]).clip(-cells.LARGEST_NUMBER, cells.LARGEST_NUMBER)
 
 
 @dataclass(frozen=True, eq=False)

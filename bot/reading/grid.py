@@ -88,6 +88,7 @@ class About:
 
     scales: Sequence[Row] = ()  # orders of categories
     known: Known | None = None
+    far_off: Collection[str] = ()  # labels of codes off their scale, as of 9 beside 1 to 5
     header_rows: int = 0  # If not 0, the first row is sure to be the header, and data start here.
     is_sheet: bool = False  # one of a workbook's several, and no file of its own
     rows_above: int = 0  # empty ones that the grid omits

@@ -175,5 +175,12 @@ def is_personal(name: str) -> bool:
     return not _PERSONAL_WORDS.isdisjoint(words(name))
 
 
+def names_a_summary(name: str) -> bool:
+    """Whether it is Mean, Subtotal, Grand total or the like."""
+    tokens = words(name)
+    is_worded = bool(hints(name) & (Hint.TOTAL | Hint.SUMMARY)) and not hints(name) & Hint.RATER
+    return is_worded and len(tokens) <= 2 and stem(name) is None
+
+
 def names_a_model(name: str) -> bool:
     return bool(hints(name) & Hint.MODEL) or plain(name) in ("ai", "ia", "ki", "ии")

@@ -26,6 +26,7 @@ class Reason(StrEnum):
     TABLE = auto()
     ABOVE = auto()
     BELOW = auto()
+    SUMMARY = auto()
     REJECTED = auto()
     CANCELLED = auto()
     PREVIEW = auto()

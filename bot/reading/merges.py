@@ -23,7 +23,8 @@ class Merges:
     def without(self, missing: Collection[int]) -> Ints:
         """The label that each written one becomes, or -1; and last, -1 for the code -1."""
         target = self._target.copy()
-        target[list(missing)] = -1
+        for at in missing:  # Whatever was merged into it goes with it.
+            target[self._target == at] = target[at] = -1
         return target
 
     def categories(self, used: Ints) -> CategoryList:
@@ -32,11 +33,12 @@ class Merges:
     def declared(self, options: Options, target: Ints) -> Named:
         """What `order=` or `categories=` lists, whether it occurs or not."""
         listed: Named = {}
-        for name in options.order or options.categories:
-            at = cells.position(name, self._written)
+        names = options.order or options.categories
+        places = [cells.position(name, self._written) for name in names]
+        for name, at in zip(names, places, strict=True):
             if at is None:
                 listed[cells.normal_form(name)] = name
-            elif target[at] >= 0:
+            elif target[at] == at or (target[at] >= 0 and target[at] not in places):
                 listed[self.forms[target[at]]] = self.names[target[at]]
         return listed
 

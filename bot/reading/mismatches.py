@@ -1,14 +1,19 @@
-"""Raters whose labels cannot be compared as they stand."""
+"""Raters whose labels, or whose rows, cannot be compared as they stand."""
 
 from collections.abc import Sequence
-from itertools import permutations
+from itertools import pairwise, permutations
 
 import numpy as np
 
 from bot.options import Options
 from bot.problems import Cause, Choice, problem
 from bot.reading import cells, orders
+from bot.reading.column import identify
+from bot.reading.frame import Frame
+from bot.reading.grid import Cells
 from bot.reading.merges import Merges
+from bot.reading.shares import MOSTLY
+from bot.reading.spec import Spec, Use
 from kappa.arrays import Ints, used_in
 
 _MOST_CHECKED_RATERS = 20
@@ -45,6 +50,21 @@ def require_common_category(
                 names=[names[code] for code in own],
                 others=[names[code] for code in others],
             )
+
+
+def require_aligned_ids(frame: Frame, spec: Spec) -> None:
+    """Refuse raters side by side who each have their own ids, unless those match row by row."""
+    rated = spec.having(Use.RATING)
+    if spec.having(Use.ITEM) != [frame.row.index]:
+        return
+    ids = [c for c in frame.columns if c.index not in rated and c.is_unique and c.is_id]
+    for first, second in pairwise(ids):
+        is_rater_between = any(first.index < at < second.index for at in rated)
+        is_filled = first.filled & second.filled
+        if is_rater_between and (first.codes != second.codes)[is_filled].any():
+            own, other = np.split(identify(Cells.joined([first.cells, second.cells])), 2)
+            if np.isin(own[own >= 0], other).mean() >= MOSTLY:
+                raise problem(Cause.IDS_OUT_OF_STEP, names=[first.name, second.name])
 
 
 def _matching(pairs: Sequence[tuple[int, int]], names: Sequence[str]) -> Choice:

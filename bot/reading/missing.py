@@ -1,6 +1,6 @@
 """Which labels mean "not rated". How the raters agree on a label never settles it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
@@ -11,13 +11,15 @@ from bot.options import Options
 from bot.problems import Cause, Choice, Problem, preferring, problem
 from bot.reading import cells, orders
 from bot.reading.spellings import BLANK, Spellings
-from kappa.arrays import Floats, Ints, used_in
+from kappa.arrays import Flags, Floats, Ints, used_in
 
 _DOUBTFUL_WORDS = (
     "?", "??", "skipped", "missing", "fehlt", "manquant", "mancante", "faltante", "пропуск",
 )  # fmt: skip
-_HIGH_SENTINELS = (99, 999, 9999, 88, 888, 77, 98)
-_SENTINELS = np.c_[[9, *_HIGH_SENTINELS, -1, -9, -99, -999]]
+_NINES = (99, 999, 9999, 99999, 999999, 99.9, 999.9, 9999.9, 99.99, 999.99)
+_HIGH_SENTINELS = (*_NINES, 98, 998, 9998, 97, 997, 9997, 88, 888, 8888, 77, 777, 7777)
+_FAR_SENTINELS = np.array([*_HIGH_SENTINELS, *(-code for code in (7, 8, 9, *_HIGH_SENTINELS))])
+_SENTINELS = np.array([9, -1, -2, -3, *_FAR_SENTINELS])
 _SURE_SENTINEL = -99  # No scale from 0 up has a step so low.
 _LEAST_GAP_ABOVE = 4  # as from 5 to 9
 _LEAST_GAP_BELOW = 2  # as from 1 to -1; beside 0, -1 is a step
@@ -45,13 +47,18 @@ class Verdict(Enum):
     MISSING = auto()
 
 
-def verdicts(codes: Ints, item: Ints, spellings: Spellings, options: Options) -> dict[int, Verdict]:
-    """For one variable's labels that are not plainly categories, by their place in `spellings`."""
+def verdicts(
+    codes: Ints, item: Ints, spellings: Spellings, options: Options, far_off: Collection[str]
+) -> dict[int, Verdict]:
+    """For one variable's labels that are not plainly categories, by their place in `spellings`.
+
+    `far_off` are the forms of labels whose codes, in their file, lie off the scale.
+    """
     used = used_in(codes)
     listed = (*options.order, *options.categories, *options.keep)
     kept = {cells.position(name, spellings.names) for name in listed}
     given = set(cells.positions([m for m in options.missing if m != BLANK], spellings.names))
-    found = {at: Verdict.MISSING for at in given if at in used}
+    found = dict.fromkeys(given, Verdict.MISSING)
     if found:
         used = used[~np.isin(used, list(found))]
     numbers = spellings.categories.numbers[used]
@@ -59,8 +66,13 @@ def verdicts(codes: Ints, item: Ints, spellings: Spellings, options: Options) ->
     words = {at: spellings.categories.forms[at] for at in used[is_word].tolist()}
     variable = _Variable(codes, item, set(words.values()), numbers[~is_word], options)
     judged = {at: variable.on_word(at, word) for at, word in words.items()}
-    for at in used[(numbers == _SENTINELS).any(axis=0)].tolist():
+    for at in used[_are_among(numbers, _SENTINELS)].tolist():
         judged[at] = variable.on_sentinel(spellings.categories.numbers[at])
+    judged |= {
+        at: Verdict.LIKELY_MISSING
+        for at, word in words.items()
+        if word in far_off and judged[at] is Verdict.CATEGORY
+    }
     doubtful = {at: verdict for at, verdict in judged.items() if verdict is not Verdict.CATEGORY}
     return {at: doubtful[at] for at in sorted(doubtful.keys() - kept)} | found
 
@@ -103,13 +115,7 @@ class _Variable:
 
     def on_sentinel(self, value: float) -> Verdict:
         """The verdict on a code such as 99, which means missing if it lies far off the scale."""
-        scale = self.numbers[(self.numbers != np.c_[[value, *_HIGH_SENTINELS]]).all(axis=0)]
-        if len(scale) < 2:
-            return Verdict.CATEGORY
-        low, high = float(scale.min()), float(scale.max())
-        is_far_above = value - high >= max(_LEAST_GAP_ABOVE, high - low)
-        is_below_zero = value < 0 <= low and low - value >= _LEAST_GAP_BELOW
-        if not (is_far_above or is_below_zero):
+        if not is_code_for_missing(value, self.numbers):
             return Verdict.CATEGORY
         is_sure = value <= _SURE_SENTINEL and not self.options.level
         return Verdict.MISSING if is_sure else Verdict.LIKELY_MISSING
@@ -125,6 +131,23 @@ class _Variable:
         share = np.count_nonzero(self.codes == at) / np.count_nonzero(self.codes >= 0)
         is_common = word.isalpha() and share >= _COMMON_SHARE and self.size >= _FEWEST_WITH_OTHER
         return Verdict.LIKELY_CATEGORY if is_common else Verdict.LIKELY_MISSING
+
+
+def is_code_for_missing(value: float, numbers: Floats) -> bool:
+    """Whether it is a usual one and far from a variable's other numbers, as 9 is from 1 to 5."""
+    scale = numbers[~_are_among(numbers, _FAR_SENTINELS) & (numbers != value)]
+    if len(scale) < 2 or value not in _SENTINELS:
+        return False
+    low, high = float(scale.min()), float(scale.max())
+    is_far_above = value - high >= max(_LEAST_GAP_ABOVE, high - low)
+    is_bipolar = low == 0 and high == -value  # as in −2, 0, 2
+    is_below_zero = value < 0 <= low and low - value >= _LEAST_GAP_BELOW and not is_bipolar
+    return is_far_above or is_below_zero or value <= min(_SURE_SENTINEL, low - 2 * (high - low))
+
+
+def _are_among(numbers: Floats, codes: Floats) -> Flags:
+    found: Flags = (numbers == codes[:, None]).any(axis=0)
+    return found
 
 
 def questions(doubtful: Mapping[int, Verdict], names: Sequence[str]) -> list[Problem]:

@@ -57,6 +57,7 @@ class Source(NamedTuple):
     columns: tuple[int, ...]  # where each column of the reading stands here, or -1
     is_shifted: bool = False  # The header has no cell for the row names, as R writes it.
     repeats_header: bool = False
+    summaries: tuple[int, ...] = ()  # rows among the data that hold totals or means
 
 
 @dataclass(frozen=True)
@@ -122,13 +123,14 @@ def _checked(stated: dict[str, Any]) -> Spec:
     def optional(value: int | None, most: int = MAX_CELLS) -> int | None:
         return None if value is None else number(value, most)
 
-    sources = tuple(
-        Source(
-            number(sheet), tuple(map(number, header[:2])), number(start), number(stop),
-            tuple(number(column, MAX_COLUMNS, -1) for column in columns), *map(bool, flags),
-        )
-        for sheet, header, start, stop, columns, *flags in stated["sources"]
-    )  # fmt: skip
+    def source(own: Source) -> Source:
+        return Source(
+            number(own.sheet), tuple(map(number, own.header[:2])), number(own.start),
+            number(own.stop), tuple(number(column, MAX_COLUMNS, -1) for column in own.columns),
+            bool(own.is_shifted), bool(own.repeats_header), tuple(map(number, own.summaries)),
+        )  # fmt: skip
+
+    sources = tuple(source(Source(*each)) for each in stated["sources"])
     roles = tuple(
         Role(
             Use(use), Reason(reason), optional(rater, MAX_COLUMNS),

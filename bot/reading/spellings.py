@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
+from statistics import median
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from bot.problems import Cause, Choice, Problem, preferring, problem
 from bot.reading import cells, orders
 from bot.reading.categories import CategoryList
 from bot.reading.dataset import Note, Remark, note
-from bot.reading.grid import Cells
+from bot.reading.grid import Cells, cell_text
 from kappa.arrays import Ints, picked
 
 BLANK = "∅"  # Blank cells, where they turn out to be a category.
@@ -25,6 +26,7 @@ _MOST_SLIPS = 2  # A spelling that is used more often may be meant.
 _LONGEST_SYMBOL = 4  # In a longer label, another letter case is a slip.
 _MOST_WORDED_STEPS = 10  # So few, such as 1a to 4a, are codes and have no unit.
 _NEXT_MAGNITUDE = 10
+_LARGEST_SHARE = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -159,6 +161,8 @@ def _normal_forms(texts: Sequence[str], commonest: Ints) -> list[str]:
             f"§{text}" if _OUTLINE_CODE.fullmatch(text) else cells.normal_form(text)
             for text in texts
         ]
+    if _has_shares_and_percentages(common):
+        return _normal_forms(list(map(_as_share, texts)), commonest)
     if unit := _one_unit(common):
         return _normal_forms([text.removesuffix(unit).strip() or text for text in texts], commonest)
     if _has_thousands_marks(common):
@@ -174,6 +178,27 @@ def _is_outline(texts: Sequence[str]) -> bool:
     tenths = (text for text in texts if text.endswith(".10"))
     counts_to_ten = any({code[:-1], code[:-2] + "9"} <= known for code in tenths)
     return counts_to_ten and all(map(_OUTLINE_CODE.fullmatch, texts))
+
+
+def _has_shares_and_percentages(texts: Sequence[str]) -> bool:
+    """Whether 52% stands beside 0.48, as a spreadsheet's text does beside its numbers."""
+    marked = [text for text in texts if text.endswith("%")]
+    if not 0 < len(marked) < len(texts):
+        return False
+    percentages, plain = (
+        [value for text in own if (value := cells.number(cells.normal_form(text)))]
+        for own in (marked, set(texts) - set(marked))
+    )
+    return (
+        bool(percentages and plain)
+        and max(plain) <= _LARGEST_SHARE
+        and max(plain) < median(percentages)
+    )
+
+
+def _as_share(text: str) -> str:
+    value = cells.number(cells.normal_form(text)) if text.endswith("%") else None
+    return text if value is None else cell_text(value / 100)
 
 
 def _one_unit(texts: Sequence[str]) -> str | None:

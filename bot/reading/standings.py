@@ -64,7 +64,7 @@ def with_raters(spec: Spec, melt: Melt, options: Options) -> Spec:
 
 
 def by_their_names(spec: Spec, melt: Melt) -> Spec:
-    """The spec with a rater called Key as the reference, and Consensus as no rater."""
+    """The spec with a rater called Key as the reference, and Consensus and Mean as no raters."""
     if spec.reference is not None or spec.consensus:
         return spec
     hints = [headers.hints(name) for name in melt.raters]
@@ -73,11 +73,10 @@ def by_their_names(spec: Spec, melt: Melt) -> Spec:
     is_headed = len(melt.header_raters) == len(hints) and len(melt.entries) == 1
     if len(keys) == 1 and len(hints) > 2:
         spec = with_reference(spec, keys[0])
-    return (
-        spec
-        if is_headed or len(hints) - len(finals) < 2
-        else replace(spec, consensus=tuple(finals))
-    )
+    means = [at for at, name in enumerate(melt.raters) if headers.names_a_summary(name)]
+    if is_headed or len(hints) - len({*finals, *means}) < 2:
+        return spec
+    return replace(spec, consensus=tuple(finals), raters_off=(*spec.raters_off, *means))
 
 
 def with_reference(spec: Spec, rater: int | None) -> Spec:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import partial
 
 from bot.i18n import Voice
-from bot.options import LAPSING
 from bot.presentation.keyboard import Keyboard
 from bot.reading.dataset import Attempt, Draft
 from bot.reading.melt import Melt
@@ -42,10 +41,10 @@ class Editing:
         return source.labels if source else ()
 
     def change(self, label: str, spec: Spec, view: str) -> Button:
-        """Positions among the labels lapse where other cells will be read."""
         before = self.draft.spec
-        lapsing = {} if (spec.roles, spec.sources) == (before.roles, before.sources) else LAPSING
-        return self.keyboard.step(label, lapsing | {"reading": spec.encoded()}, view)
+        reads_the_same = (spec.roles, spec.sources) == (before.roles, before.sources)
+        basis = {} if reads_the_same else {"basis": before.encoded()}
+        return self.keyboard.step(label, basis | {"reading": spec.encoded()}, view)
 
     def done(self) -> Button:
         """Accepts the reading as it now stands."""

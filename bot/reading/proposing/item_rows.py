@@ -8,6 +8,7 @@ from bot.reading.column import Column
 from bot.reading.frame import Frame
 from bot.reading.given import Given
 from bot.reading.headers import Hint
+from bot.reading.ledger import Reason
 from bot.reading.places import distinct_count
 from bot.reading.proposing import evidence
 from bot.reading.spec import Role, Spec, Use
@@ -40,7 +41,21 @@ def ways(frame: Frame, given: Given, spec: Spec, rated: Sequence[Column]) -> lis
     if counted := _counted(frame, given, by_row, rated, others):
         return counted
     free = [column for column in others if column not in given.grouping]
-    return _repeated(frame, spec, by_row, free) or [by_row]
+    by_id = [] if given.duplicates == "separate" else _without_copies(frame, spec, free)
+    return _repeated(frame, spec, by_row, free) or [*by_id, by_row]
+
+
+def _without_copies(frame: Frame, spec: Spec, others: Sequence[Column]) -> list[Spec]:
+    """The way by an id, if some rows are there twice, and no id repeats otherwise."""
+    for column in others:
+        is_repeated = column.size / 2 <= column.distinct < column.size == frame.sampled
+        if (
+            is_repeated
+            and column.reason is Reason.ID
+            and evidence.combinations_used(frame.columns) == column.distinct
+        ):
+            return [spec.with_roles({column.index: _ITEM})]
+    return []
 
 
 def _item_across(repeat: Column, others: Sequence[Column]) -> Column | None:
@@ -104,13 +119,7 @@ def _counted(
     """The ways to read rows as counts of each combination of ratings; none if they are items."""
     if given.count:
         return [by_row.with_roles({given.count.index: Role(Use.COUNT)})]
-    numeric = [
-        c for c in others if c.is_numeric and not c.hints & Hint.ITEM and c not in given.grouping
-    ]
-    called = [column for column in numeric if column.hints & (Hint.COUNT | Hint.TOTAL)]
-    unnamed = [
-        c for c in numeric if c.is_count and not c.is_serial and not c.hints & Hint.BOOKKEEPING
-    ]
+    called, unnamed = _count_columns([c for c in others if c not in given.grouping])
     if given.has_no_count or not (called or unnamed) or any(c.is_measurement for c in rated):
         return []
     count = called[0] if called else unnamed[-1]
@@ -127,3 +136,13 @@ def _counted(
     if called and count.is_count and (is_listed_once or not has_items):
         return preferring(has_items, by_row, counted)
     return []
+
+
+def _count_columns(others: Sequence[Column]) -> tuple[list[Column], list[Column]]:
+    """Those called counts, and those that only look like them, the likeliest last."""
+    numeric = [column for column in others if column.is_numeric and not column.hints & Hint.ITEM]
+    called = [column for column in numeric if column.hints & (Hint.COUNT | Hint.TOTAL)]
+    plain = [column for column in numeric if not column.hints & Hint.BOOKKEEPING]
+    # Patients, or Number of cases, may count the items as well as name them.
+    of_items = [c for c in others if c.hints & (Hint.ITEM | Hint.IDENTIFIER) == Hint.ITEM]
+    return called, [c for c in (*of_items, *plain) if c.is_count and not c.is_serial]

@@ -9,19 +9,17 @@ from bot.problems import preferring
 from bot.reading import cells, headers
 from bot.reading.grid import Row
 from bot.reading.headers import Hint
-from bot.reading.proposing.profiles import Expectations, RowFit, are_digits
+from bot.reading.proposing import summaries
+from bot.reading.proposing.profiles import Expectations, RowFit
+from bot.reading.shares import most_of
 
 TOP_ROWS = 40
 BOTTOM_ROWS = 20
 NARROW = 3  # In so few columns, a row of data can look like anything.
 _WIDE = 6  # In more, it hardly looks like a header.
 _FULL_HEADER = 0.75  # of the columns; a title fills fewer
-_SUMMARY_WORDS = Hint.TOTAL | Hint.SUMMARY | Hint.FLAG | Hint.COUNT
-_LONGEST_SUMMARY = 4  # words
 _FEWEST_USUAL_ROWS = 5  # to say what is usual
 _HIGHEST_USUAL_SCORE = 5
-_SUMMED_COLUMNS = 20
-_FEWEST_SUMMED = 4  # Fewer numbers add up to the next by chance.
 _MISFITS_BY_CHANCE = 3  # rare labels in one row
 
 
@@ -48,6 +46,11 @@ def last_data_rows(
     rows: Sequence[Row], expected: Expectations, numbers: Sequence[int]
 ) -> list[int]:
     """One past the last row of data: two answers if odd rows follow, not called a summary."""
+    ends, block = _ends_by_row(rows, expected, numbers), _block_of_figures(rows, expected, numbers)
+    return [block, max(ends)] if block < min(ends) else ends
+
+
+def _ends_by_row(rows: Sequence[Row], expected: Expectations, numbers: Sequence[int]) -> list[int]:
     end = reach = _last_data_row(rows, expected, numbers)
     while (
         reach < len(rows)
@@ -61,7 +64,7 @@ def last_data_rows(
     is_unlike = (
         _follows_gap(numbers, end)
         or (not _has_digits(row[0]) and expected.fit_of(row).breaks_pattern)
-        or _adds_up(row, rows[:end])
+        or summaries.adds_up(row, rows[:end])
         or set(row) == {str(end)}
     )
     if not is_unlike and all(map(expected.is_on_scale, rows[end:reach])):
@@ -123,6 +126,25 @@ def _last_data_row(rows: Sequence[Row], expected: Expectations, numbers: Sequenc
     return end
 
 
+def _block_of_figures(rows: Sequence[Row], expected: Expectations, numbers: Sequence[int]) -> int:
+    """Where untitled sums, means or tallies seem to begin below the data; else past all rows."""
+    start, starts = max(len(rows) - BOTTOM_ROWS, _FEWEST_USUAL_ROWS), [len(rows)]
+    gaps = [at for at in range(start, len(rows)) if _follows_gap(numbers, at)]
+    if gaps and gaps[0] + 1 < len(rows) and _is_tally(rows[gaps[0] :], rows[: gaps[0]]):
+        starts.append(gaps[0])
+    figures = summaries.first_of_figures(rows, start, expected.measured_columns)
+    if figures is not None and not any(map(expected.names_an_item, rows[figures:])):
+        starts.append(figures)
+    return min(starts)
+
+
+def _is_tally(block: Sequence[Row], above: Sequence[Row]) -> bool:
+    """Whether, after their first cells, its rows hold numbers that are mostly off the scale."""
+    figures = [["", *row[1:]] for row in block]
+    are_numbers = all(cells.number(form) is not None for row in figures for form in row if form)
+    return are_numbers and most_of(fit.misfits for fit in map(Expectations(above).fit_of, figures))
+
+
 def _is_summary(rows: Sequence[Row], at: int, expected: Expectations, is_apart: bool) -> bool:
     """Whether the row sums up those above. `is_apart` says that a blank row parts them."""
     row, fit = rows[at], expected.fit_of(rows[at])
@@ -130,7 +152,7 @@ def _is_summary(rows: Sequence[Row], at: int, expected: Expectations, is_apart: 
         return False
     title = next(filter(None, row))
     has_figures, is_alone = any(cells.number(form) is not None for form in row), _filled(row) == 1
-    is_titled = _is_summary_title(title) and sum(title in other for other in rows) == 1
+    is_titled = summaries.is_summary_title(title) and sum(title in other for other in rows) == 1
     counts_items = at > _HIGHEST_USUAL_SCORE and set(row) == {str(at)}
     is_unlike = not fit.fits and (counts_items or not expected.is_rare_rating(row))
     has_word_for_id = fit.breaks_pattern and bool(row[0]) and not _has_digits(title)
@@ -138,7 +160,7 @@ def _is_summary(rows: Sequence[Row], at: int, expected: Expectations, is_apart: 
         (is_titled and (has_figures or is_alone))
         or (fit.breaks_pattern and fit.misfits > 0 and (has_figures or not fit.fits))
         or (has_word_for_id and (is_apart or has_figures))
-        or (fit.misfits > 0 and _adds_up(row, rows[:at]))
+        or (fit.misfits > 0 and summaries.adds_up(row, rows[:at]))
         or (is_alone and not fit.fits)
         or (is_unlike and (is_apart or (has_figures and fit.misfits >= 2)))
     )
@@ -146,23 +168,7 @@ def _is_summary(rows: Sequence[Row], at: int, expected: Expectations, is_apart: 
 
 def _is_called_summary(row: Row) -> bool:
     filled = list(filter(None, row))
-    return set(filled) <= cells.MISSING_MARKS or _is_summary_title(filled[0])
-
-
-def _is_summary_title(form: str) -> bool:
-    is_worded = bool(headers.hints(form) & _SUMMARY_WORDS) or "%" in form
-    return is_worded and len(headers.words(form)) <= _LONGEST_SUMMARY and headers.stem(form) is None
-
-
-def _adds_up(row: Row, above: Sequence[Row]) -> bool:
-    """Whether it holds the sum of a column. Single digits do so by chance, so there all must."""
-    sums, is_digits = [], are_digits(row)
-    for at, form in enumerate(row[:_SUMMED_COLUMNS]):
-        if total := cells.number(form):
-            values = [value for other in above if (value := cells.number(other[at]))]
-            is_enough = len(above if is_digits else values) >= _FEWEST_SUMMED
-            sums.append(is_enough and sum(values) == total)
-    return any(sums) and (all(sums) or not is_digits)
+    return set(filled) <= cells.MISSING_MARKS or summaries.is_summary_title(filled[0])
 
 
 def _names_raters(row: Row) -> bool:

@@ -57,6 +57,11 @@ class ColumnProfile:
         """Whether its cells are known by their shape, as ids and measurements are."""
         return (not self.is_categorical or len(self.uses) > _MOST_STEPS) and self.shape is not None
 
+    @property
+    def are_row_numbers(self) -> bool:
+        following = sum(form.isdecimal() and str(int(form) + 1) in self.uses for form in self.uses)
+        return self.seldom_repeats and following >= MOSTLY * self.size
+
     @cached_property
     def _numbers(self) -> dict[str, float]:
         return {form: value for form in self.uses if (value := cells.number(form)) is not None}
@@ -127,6 +132,19 @@ class Expectations:
             if not profile.seldom_repeats or len(row) <= 2
         ]
         return bool(pairs) and all(profile.is_in_range(form) for form, profile in pairs)
+
+    @cached_property
+    def measured_columns(self) -> list[int]:
+        """Those of many different numbers, but for the ids."""
+        return [
+            at
+            for at, profile in enumerate(self._columns)
+            if profile.is_patterned and profile.shape == _NUMBER and not profile.are_row_numbers
+        ]
+
+    def names_an_item(self, row: Row) -> bool:
+        """Whether it begins with an id like the others, in a column that holds no measurements."""
+        return 0 not in self.measured_columns and self.fit_of(row).has_id
 
     def has_words_for_numbers(self, row: Row) -> bool:
         pairs = list(zip(row, self._columns, strict=True))[1:]

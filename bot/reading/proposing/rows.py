@@ -1,7 +1,9 @@
 """A row for each rater and a column for each item, as forms and survey tools export them."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 import numpy as np
 
@@ -19,6 +21,7 @@ from bot.reading.spec import Role, Spec, Use, rating, unused
 
 _PEOPLE = Hint.RATER | Hint.STUDENT
 _JUDGED_ROWS = 40
+_MOST_NAMES = 50
 _FEWEST_ITEMS = 3
 _ONE_ROW_EACH = 0.6  # different names for each row; some people answer twice
 _FORM_COLUMNS = 3  # A form's timestamp is among its first.
@@ -55,7 +58,17 @@ def proposals(frame: Frame, given: Given) -> Iterator[Proposal]:
         and all(len(family) < _FEWEST_ITEMS for family in evidence.families(unplaced))
     )
     specs = [by_variable, spec] if by_variable else [spec]
-    yield Proposal("rows", specs[0], score, is_sure, specs[1:])
+    if odd := _outside_the_matrix(items) if given.known.is_survey and not given.ratings else []:
+        specs.insert(-1, spec.with_roles({column.index: unused(Reason.CHOSEN) for column in odd}))
+    yield Proposal("rows", specs[0], score, is_sure and not odd, specs[1:])
+
+
+def _outside_the_matrix(items: Sequence[Column]) -> list[Column]:
+    """Those such as Q1, where most are the rows of a survey's matrix: Q2_1, Q2_2 and so on."""
+    numbers = {c: sum(map(str.isdecimal, headers.words(c.name))) for c in items if c.stem == "q"}
+    usual, size = Counter(numbers.values()).most_common(1)[0] if numbers else (0, 0)
+    is_matrix = usual > 1 and size > len(items) / 2
+    return [column for column, own in numbers.items() if is_matrix and own < usual]
 
 
 def _is_background(column: Column) -> bool:
@@ -92,20 +105,27 @@ def _name_column(frame: Frame, others: Sequence[Column], given: Given) -> Column
     full = [
         c
         for c in others
-        if c.size == rows and not (c.is_date or c.is_prose or c in given.bookkeeping)
+        if c.size > rows / 2 and not (c.is_date or c.is_prose or c in given.bookkeeping)
     ]
     varied = [column for column in full if column.distinct > _ONE_ROW_EACH * rows]
-    named = [column for column in varied if column.hints & _PEOPLE]
+    named = [column for column in varied if column.hints & _PEOPLE and column.size == rows]
     unique = [c for c in full if c.distinct == rows and c.could_be_id]
-    # Someone may have answered twice, or have a namesake.
-    repeating = [column for column in varied if _holds_people(column)]
+    # Someone may have answered twice, have a namesake, or have given no name.
+    repeating = [c for c in full if _has_key(c) or (c in varied and _holds_people(c))]
     return next(iter(named + unique + repeating), None)
 
 
 def _holds_people(column: Column) -> bool:
-    """Whether it is called Name or the like, or one of its rows is called the key."""
-    has_key = any(headers.hints(name) & Hint.KEY for name in column.examples)
-    return not column.is_numeric and (has_key or headers.is_personal(column.name))
+    is_called = headers.is_personal(column.name) or bool(column.hints & _PEOPLE)
+    return is_called and not column.is_numeric
+
+
+def _has_key(column: Column) -> bool:
+    """Whether just one of its rows is called the key, among those of other names."""
+    forms = column.vocabulary.forms
+    named = islice(column.uses.items(), _MOST_NAMES)
+    keys = [uses for code, uses in named if headers.hints(forms[code]) & Hint.KEY]
+    return keys == [1] and column.distinct > 2 and not column.is_numeric
 
 
 def _by_variable(

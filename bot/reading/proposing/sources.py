@@ -12,7 +12,7 @@ from bot.reading.column import Column
 from bot.reading.frame import Frame, header_names, sample_of
 from bot.reading.grid import Cells, Grid, Row
 from bot.reading.headers import Hint
-from bot.reading.proposing import margins
+from bot.reading.proposing import margins, summaries
 from bot.reading.proposing.profiles import Expectations
 from bot.reading.spec import Source
 from kappa.arrays import Flags, picked
@@ -187,7 +187,18 @@ def _source(sample: _Sample, sheet: int, start: int, end: int) -> Source:
         tuple(columns),
         is_shifted,
         is_repeated,
+        _summaries(sample, used[0], start, end),
     )
+
+
+def _summaries(sample: _Sample, column: int, start: int, end: int) -> tuple[int, ...]:
+    """The grid's rows that have a title such as Mean where the others have their id."""
+    titles = summaries.titles_among_ids(sample.cells.column(column).take(slice(start, end)))
+    if not titles:
+        return ()
+    ids = sample.grid.columns([column]).column(0)
+    is_title = np.array([text in titles for text in ids.texts])
+    return tuple(np.flatnonzero(is_title[ids.codes]).tolist())
 
 
 def _could_be_ratings(sample: _Sample, header: int, column: int, start: int, end: int) -> bool:

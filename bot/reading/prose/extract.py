@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from bot.problems import Cause, Choice, problem
 from bot.reading.contingency import FOURFOLD
-from bot.reading.prose import markup
+from bot.reading.prose import lists, markup
 from bot.reading.prose.cell_names import CELL_KINDS, named_figures_in
 from bot.reading.prose.figures import figure_tokens, numbers_in
 from bot.reading.prose.tokens import (
@@ -41,7 +41,7 @@ def extract(message: str, total: str | None = None, is_table: bool = False) -> E
     """The data among the words. `total` and `is_table` are what the user's options say."""
     if len(message) > LONGEST_MESSAGE:
         return Extract(message)
-    message = markup.plain(message)
+    message = lists.in_lines(markup.plain(message))
     text = tidied(message)
     if not re.search(r"[^\W\d_]|[-?!:¿¡\"+]|^\d+[.)] |\d[/.]\d+[/.]", text) or _is_keyed(text):
         return Extract(text.strip("¿?!¡ ") if _is_keyed(text) else message)
@@ -50,9 +50,9 @@ def extract(message: str, total: str | None = None, is_table: bool = False) -> E
         return Extract(" ".join(f"{name}={value}" for name, value in named.items()), has_total=True)
     if keyed := _keyed_part(text, tokens):
         return keyed
-    if run := _run(text, tokens):
-        return _table(text, tokens, run, is_table)
-    return _without_chat_lines(message, text)
+    run = _run(text, tokens)
+    table = _table(text, tokens, run, is_table) if run else None
+    return table or _without_chat_lines(message, text)
 
 
 def _is_keyed(text: str) -> bool:
@@ -106,7 +106,10 @@ def _continues(text: str, tokens: Sequence[Token], run: Sequence[Token], number:
     return len(run) > 1 and len(words) == 1 and words[0].is_("and")
 
 
-def _table(text: str, tokens: Sequence[Token], run: Sequence[Token], is_table: bool) -> Extract:
+def _table(
+    text: str, tokens: Sequence[Token], run: Sequence[Token], is_table: bool
+) -> Extract | None:
+    """None where the run is only part of some lines of data."""
     start, end = run[0].start, run[-1].end
     outside = [token for token in tokens if not start <= token.start < end]
     parts = re.split(r"[^\W\d_]+|&", text[start:end])
@@ -115,12 +118,18 @@ def _table(text: str, tokens: Sequence[Token], run: Sequence[Token], is_table: b
     data = re.sub(r"(?<=\d) ?- ?(?=\d)", " ", data) if _DASHED.fullmatch(data) else data
     rows = number_rows(data)
     if has(outside, *CELL_KINDS - {"no", "yes"}) or _has_header(text, start, rows):
-        return _without_chat_lines(text, text)
-    if rows and "\n" in data and not is_square(rows):
-        return _without_chat_lines(text, text)
+        return None
+    if (rows and "\n" in data and not is_square(rows)) or _heads_lists(text[end:], len(run)):
+        return None
     if not is_table and any(token.text.isalpha() for token in outside):
         _require_counts(tokens, run, outside, data)
     return Extract(data, f"{text[:start]} {text[end:]}")
+
+
+def _heads_lists(below: str, length: int) -> bool:
+    """Whether lines as long follow the run, as they follow the numbers of their items."""
+    lengths = [len(line.rpartition(":")[2].split()) for line in below.splitlines()[1:]]
+    return len(lengths) > 1 and len(set(lengths)) == 1 and lengths[0] - length in (0, 1)
 
 
 def _has_header(text: str, start: int, rows: list[list[str]] | None) -> bool:
@@ -165,32 +174,16 @@ def _without_chat_lines(message: str, text: str) -> Extract:
     for end in (0, -1):
         while len(lines) > 1 and _is_chat(lines[end], lines[1:] if end == 0 else lines[:-1]):
             around.append(lines.pop(end))
-    named = [_with_rater_named(line) for line in lines]
-    data = "\n".join(lines if None in named else filter(None, named))
     if len(lines) == 1 and without_dates(text) != text:
         raise problem(Cause.UNREADABLE)
-    return Extract(data, "\n".join(around))
-
-
-def _with_rater_named(line: str) -> str | None:
-    """The line with a colon after a name of several words, as in "Rater A y n y"."""
-    if ":" in line:
-        return None
-    found = re.fullmatch(r"\s*([^\W\d]+\.? (?:[^\W\d]+ )+)((?:\d+ +){2,}\d+)\s*", line)
-    words = line.split()
-    if not found and len(words[2:]) > 1 and re.fullmatch(r"[A-ZА-Я]|\d", words[1]):
-        return (
-            f"{words[0]} {words[1]}: {' '.join(words[2:])}"
-            if has(figure_tokens(words[0]), "rater")
-            else None
-        )
-    return f"{found[1]}: {found[2]}" if found else None
+    return Extract("\n".join(lists.with_names(lines)), "\n".join(around))
 
 
 def _is_chat(line: str, others: Sequence[str]) -> bool:
     tokens = figure_tokens(tidied(line))
     marks = [token for token in tokens if token.is_("exercise_number")]
     is_spoken = has(tokens, "greeting", "thanks", "please", "question", "kappa", "cue")
+    is_spoken |= has(tokens, "weighted", "unweighted", "linear", "quadratic")
     is_spoken |= len(marks) == 1 or (line.rstrip().endswith("?") and not re.search("[\t;|]", line))
     is_spoken |= ":" not in line and has(tokens, "filler") and all(":" in each for each in others)
     own = {word for token in tokens if not token.is_("filler") for word in words_of(token.text)}

@@ -1,9 +1,10 @@
-"""Tables as LaTeX, NumPy, R and Markdown write them → plain lines."""
+"""Tables as LaTeX, NumPy, R, Stata, Markdown and papers write them → plain lines."""
 
 import math
 import re
 
 from bot.problems import Cause, problem
+from bot.reading.contingency import FOURFOLD
 
 _R_MATRIX = re.compile(r"matrix\s*\(\s*(?:data\s*=\s*)?c\s*\(([^()]*)\)(.*)", re.DOTALL)
 _R_BOUND = re.compile(r"\b([rc])bind\s*\((.*)\)", re.DOTALL)
@@ -18,7 +19,8 @@ _LATEX_SPAN = re.compile(r"\\multi(column|row)\{(\d{1,2})\}\{[^{}]*\}")
 
 
 def plain(text: str) -> str:
-    text = re.sub(r"```\w*|`|\*\*", "", text)
+    text = _printed_by_stata(_printed_by_r(re.sub(r"```\w*|`|\*\*", "", text)))
+    text = _without_shares(text)
     if found := _R_MATRIX.search(text):
         return _r_matrix(found[1], found[2])
     if (found := _R_BOUND.search(text)) and (vectors := re.findall(r"c\(([^()]*)\)", found[2])):
@@ -28,6 +30,33 @@ def plain(text: str) -> str:
     if found := _ARRAY.search(text):
         return re.sub(r"\.(?!\d)", "", found[1])
     return _latex(text) if "&" in text and ("\\\\" in text or _is_aligned(text)) else text
+
+
+def _printed_by_r(text: str) -> str:
+    """Without the places that R prints, such as [1] and [,2]. A vector is one line."""
+    if not re.search(r"^ *\[1,?\] ", text, re.MULTILINE):
+        return text
+    text = re.sub(
+        r"\n *\[(?!1\])\d+\] ", " ", re.sub(r'\[(?:,\d+|\d+,)\]|\nLevels: .*|"', "", text)
+    )
+    text = re.sub(r"^> *(?:\w+\$)?([\w.]+) *\n *\[1\]", r"\1:", text, flags=re.MULTILINE)
+    return re.sub(r"^ *\[1\] ", "", text, flags=re.MULTILINE).strip()
+
+
+def _printed_by_stata(text: str) -> str:
+    """From the line above its first rule, with a semicolon between cells."""
+    lines = text.splitlines()
+    rules = [at for at, line in enumerate(lines) if re.fullmatch(r" *-+(?:\+-+)+ *", line)]
+    if not rules or not rules[0]:
+        return text
+    rows = (line for at, line in enumerate(lines) if at >= rules[0] - 1 and at not in rules)
+    return "\n".join(re.sub(r" *\| *|  +", ";", row.strip()) for row in rows)
+
+
+def _without_shares(text: str) -> str:
+    """The counts alone, where each is followed by its share, as in 20 (40%)."""
+    bare, count = re.subn(r"(?<=\d) ?\([\d.,]+ ?%?\)", "", text)
+    return bare if count >= FOURFOLD else text
 
 
 def _r_matrix(listed: str, arguments: str) -> str:

@@ -76,7 +76,7 @@ def _agreed(tokens: list[Token], numbers: list[Token]) -> Agreed | None:
 def _value(tokens: list[Token], numbers: list[Token], is_bare: bool) -> QuotedValue | None:
     number, before = numbers[0], tokens[: tokens.index(numbers[0])]
     is_named = has(before, "kappa") or any(each.named("coefficients") for each in before)
-    if not has(before, "kappa") and has(before, "p_value", "observed"):
+    if not has(before, "kappa") and has(before, "p_value", "observed", "confidence"):
         return None
     if len(numbers) > 1 and not (is_named and number.count is None):
         decimals = [each for each in numbers if "." in each.text or "," in each.text]

@@ -1,7 +1,7 @@
 """Wishes in words, such as "without the third rater" or "99%" → the options that grant them."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
@@ -15,6 +15,7 @@ from bot.reading.prose.tokens import (
     STOP,
     Lexicon,
     Token,
+    has,
     tidied,
     tokens_of,
     words_of,
@@ -24,6 +25,7 @@ _ORDINALS = ("first", "second", "third", "fourth", "fifth")
 _MOST_NAMES = 500
 # A letter for each kind of word, so that a wish is a regular expression. The first kind wins.
 _LETTERS = {
+    "instead_of": "x",
     "without": "w",
     "merge": "m",
     "missing": "0",
@@ -50,6 +52,8 @@ _SECTIONS = {
     "scales": "s",
     "views": "v",
 }
+_TELLING = set("wm0<ulqg%fes")
+_WEIGHTED_FAMILIES = {"ac1": "ac2", "fleiss": "fleiss"}
 _LONGEST_WISH, _LONGEST_NAME = 200, 80  # characters
 
 _MOST_NUMBERS = 3  # More may be a table.
@@ -70,21 +74,46 @@ class Names:
 class Wishes:
     options: dict[str, str] = field(default_factory=dict)
     not_understood: Sequence[str] = ()
+    unmet: Sequence[str] = ()  # those of them that have a word of a wish
 
 
 Grant = Callable[[Sequence[Token], Names], dict[str, str]]
 
 
-def wishes_in(words: str, names: Names) -> Wishes:
-    """The options that the words ask for. A clause is granted whole or not at all."""
-    text, options, rest = tidied(words[:LONGEST_MESSAGE]), dict[str, str](), []
+def wishes_in(words: str, names: Names, is_beside_data: bool = False) -> Wishes:
+    """The options that the words ask for. A clause is granted whole or not at all.
+
+    Beside data, a clause may also say what they are about, in words that we do not know.
+    """
+    text, options = tidied(words[:LONGEST_MESSAGE]), dict[str, str]()
+    rest, unmet = [], []
     for clause in _clauses(tokens_of(text, _lexicon(names))):
         try:
-            for granted in list(_granted(clause, names)):
-                options = combined(options, granted)
+            meant = _without_subject(clause) if is_beside_data else clause
+            options = combined(options, _with_weights(_granted(meant, names)))
         except LookupError:
             rest.append(text[clause[0].start : clause[-1].end])
-    return Wishes(options, rest)
+            unmet += rest[-1:] if set(map(_letter, clause)) & _TELLING else []
+    return Wishes(options, rest, unmet)
+
+
+def _without_subject(clause: Sequence[Token]) -> Sequence[Token]:
+    """Only the wishes of "weighted kappa between the radiologists", if it plainly asks for them."""
+    letters = set(map(_letter, clause))
+    is_plain = letters <= set("glqu%ifab#r?") | {""} and not has(clause, "no", "hedge")
+    wishes = [token for token in clause if _letter(token) not in "b#r?"]
+    is_asked = has(clause, "kappa") and letters & set("glqu%")
+    return wishes if is_plain and is_asked else clause
+
+
+def _with_weights(wishes: Iterable[dict[str, str]]) -> dict[str, str]:
+    """One clause's options. Weights beside a coefficient ask for its weighted form."""
+    options, family = dict[str, str](), ""
+    for wish in wishes:
+        options, family = combined(options, wish), wish.get("coefficient") or family
+    if family and "weights" in options:
+        options["coefficient"] = f"{_WEIGHTED_FAMILIES[family]}_{options['weights']}"
+    return options
 
 
 def could_be_a_wish(words: str) -> bool:
@@ -130,13 +159,16 @@ def _letter(token: Token) -> str:
 
 def _granted(clause: Sequence[Token], names: Names) -> Iterator[dict[str, str]]:
     tokens = [token for token in clause if _letter(token)]
-    letters, at = "".join(map(_letter, tokens)), 0
+    letters, at, is_withdrawn = "".join(map(_letter, tokens)), 0, False
     while at < len(letters):
         fitting = ((re.compile(shape).match(letters, at), grant) for shape, grant in _WISHES)
         found, grant = next(((m, g) for m, g in fitting if m), (None, None))
         if found and grant:
-            yield grant(tokens[at : found.end()], names)
-            at = found.end()
+            if not is_withdrawn:
+                yield grant(tokens[at : found.end()], names)
+            at, is_withdrawn = found.end(), False
+        elif letters[at] == "x":
+            at, is_withdrawn = at + 1, True
         elif letters[at] in "abo" or tokens[at].is_("filler"):  # "with linear weights"
             at += 1
         else:
@@ -216,8 +248,8 @@ _WISHES: Sequence[tuple[str, Grant]] = (
     ("bC", _listing("by", "columns")),
     ("kR", lambda tokens, _: {"key": tokens[-1].text}),
     ("u", _unweighted),
-    ("g?a?lg?", lambda *_: {"weights": "linear", "coefficient": ""}),
-    ("g?a?qg?|g", lambda *_: {"weights": "quadratic", "coefficient": ""}),
+    ("g?a?lg?", lambda *_: {"weights": "linear"}),
+    ("g?a?qg?|g", lambda *_: {"weights": "quadratic"}),
     (
         "i*a?%i*",
         lambda tokens, _: {"confidence": next(t.text[:2] for t in tokens if t.is_(NUMBER))},

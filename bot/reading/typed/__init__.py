@@ -2,26 +2,32 @@
 
 import math
 import re
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
 from bot.options import Options
-from bot.problems import Cause, Choice, problem
-from bot.reading import cells, counted, orders
+from bot.problems import Cause, Choice, preferring, problem
+from bot.reading import cells, counted, headers, orders
 from bot.reading.contingency import CountBlock, tabulate
 from bot.reading.cross_tables import tables_in
 from bot.reading.dataset import Attempt, Reading
 from bot.reading.grid import CodedGrid
+from bot.reading.headers import Hint
 from bot.reading.proposing.sources import extent_of
 from bot.reading.settling import read_columns, read_grids
 from bot.reading.shares import MOSTLY
 from bot.reading.typed.keyed import keyed, named_figures
-from bot.reading.typed.numbers import Rows, flat, is_square, lines_of, number_rows
+from bot.reading.typed.numbers import Rows, flat, is_square, lines_of, number_rows, rows_with_gaps
 from bot.reading.typed.separators import separator_of, split
 
 _NAMED_LINE = re.compile(r"(?!\d+:\d\d\b)([^:]{1,60}?) ?: ?(.+)")
+_RULE = re.compile(r"(?![+-][ ;][+-]$)[-|:+= ]*")  # But + and - may name two categories.
 _TALL = 8  # So many short lines are items pasted from a sheet, not raters.
+_FEW_RATERS = 4
 _LARGEST_CODE = 10
 _ROWS_WITHOUT_TOTALS = 3  # of the smallest table, with its header
 
@@ -30,9 +36,13 @@ def read_text(text: str, options: Options) -> Attempt:
     text = re.sub(r"^\s*(kappa|κ|каппа)\b:?", "", text, flags=re.IGNORECASE)
     if figures := named_figures(text):
         return _finished(keyed(figures, options), options)
+    if options.layout != "table" and (rows := rows_with_gaps(text)):
+        return _bare_ratings(rows, replace(options, header=options.header or "no"))
     if rows := number_rows(text):
         return _numbers(rows, options)
-    lines = [line.strip("| ") for line in lines_of(text.replace("\t", ";")) if line.strip("-|:+= ")]
+    lines = [
+        line.strip("| ") for line in lines_of(text.replace("\t", ";")) if not _RULE.fullmatch(line)
+    ]
     if len(lines) == 1:
         lines = [line.strip() for line in re.split(r" [/|] |;", lines[0]) if line.strip()]
     if len(lines) < 2:
@@ -48,6 +58,11 @@ def _numbers(rows: Rows, options: Options) -> Attempt:
             raise problem(Cause.NOT_SQUARE, count=len(numbers))
         k = math.isqrt(len(numbers))
         rows = [numbers[start : start + k] for start in range(0, k * k, k)]
+    elif _has_numbers_for_names(rows):
+        block = replace(_block([row[1:] for row in rows[1:]]), columns=rows[0])
+        return _finished(
+            tabulate(replace(block, rows=[row[0] for row in rows[1:]]), options), options
+        )
     elif len(rows[-1]) == len(rows[0]) - 1 == len(rows) - 1 >= 2:  # Totals without the grand one.
         rows = [*rows[:-1], [*rows[-1], str(sum(cells.amount(text) or 0 for text in rows[-1]))]]
         options = replace(options, totals="yes")
@@ -57,6 +72,15 @@ def _numbers(rows: Rows, options: Options) -> Attempt:
     if options.layout == "table" or (options.layout is None and _is_table(block)):
         return _finished(tabulate(block, options), options)
     return _bare_ratings(rows, options)
+
+
+def _has_numbers_for_names(rows: Rows) -> bool:
+    """Whether they are a table whose categories are numbers, and whose corner is empty."""
+    header, *body = rows
+    is_even = all(len(row) == len(header) + 1 for row in body)
+    return (
+        is_even and sorted(header) == sorted({row[0] for row in body}) and len(header) == len(body)
+    )
 
 
 def _is_table(block: CountBlock) -> bool:
@@ -70,7 +94,7 @@ def _lines(lines: list[str], options: Options) -> Attempt:
     named = [match for line in lines if (match := _NAMED_LINE.fullmatch(line))]
     if len(named) == len(lines):
         return _named_lines([m[1] for m in named], [_words(m[2]) for m in named], options)
-    lines = [re.sub(r"^([^:]+): ", r"\1 ", line) for line in lines]
+    lines = _without_side_titles([re.sub(r"^([^:]+): ", r"\1 ", line) for line in lines])
     rows = [list(map(str.strip, row)) for row in split(lines, separator_of("\n".join(lines)))]
     if len(rows) < len(lines):  # An open quote joined them.
         raise problem(Cause.UNREADABLE)
@@ -107,10 +131,22 @@ def _lines(lines: list[str], options: Options) -> Attempt:
     return _bare_ratings(rows, options)
 
 
+def _without_side_titles(lines: list[str]) -> list[str]:
+    """A table without the words that repeat in "Predicted 0 Predicted 1" and "Actual 0"."""
+    header, *body = (re.split(r"[\s;]+", line.strip("; ")) for line in lines)
+    titles, names = set(header[::2]), header[1::2]
+    are_titled = len(titles) == len({row[0] for row in body}) == 1 < len(names)
+    if are_titled and [row[1:2] for row in body] == [[name] for name in names]:
+        return [";".join(["", *names]), *(";".join(row[1:]) for row in body)]
+    return lines
+
+
 def _named_lines(names: list[str], rows: Rows, options: Options) -> Attempt:
     if len(set(map(len, rows))) > 1:
         raise problem(Cause.UNEVEN_LINES)
-    if len(rows) == len(rows[0]) and _are_numbers(rows) and options.layout in (None, "table"):
+    if all(map(_is_tally, rows)):
+        raise problem(Cause.ONLY_MARGINS)
+    if _are_numbers(rows) and _is_table(_block(rows)) and options.layout in (None, "table"):
         block = replace(_block(rows), rows=names)
         if options.layout or orders.are_categories(list(map(cells.normal_form, names))):
             return _finished(tabulate(block, options), options)
@@ -120,7 +156,42 @@ def _named_lines(names: list[str], rows: Rows, options: Options) -> Attempt:
             )
     if len(rows[0]) < 2:
         raise problem(Cause.UNREADABLE)
-    return _raters(names, rows, options)
+    return (
+        _items(names, rows, options)
+        if _name_items(names, rows, options)
+        else _raters(names, rows, options)
+    )
+
+
+def _is_tally(words: Sequence[str]) -> bool:
+    """Whether it counts each label once, as "25 yes 25 no" does."""
+    are_counts = [cells.amount(word.strip("=:")) is not None for word in words]
+    labels = [word for word, is_count in zip(words, are_counts, strict=True) if not is_count]
+    takes_turns = all(first != second for first, second in pairwise(are_counts))
+    are_labels = len(set(labels) - cells.MISSING_MARKS) == len(labels) > 1
+    return takes_turns and are_labels and 2 * len(labels) == len(words)
+
+
+def _name_items(names: Sequence[str], rows: Rows, options: Options) -> bool:
+    """Whether each line is an item, and not a rater. If it may be either, ask."""
+    if options.layout:
+        return options.layout == "columns"
+    hints = list(map(headers.hints, names))
+    if all(own & (Hint.ITEM | Hint.RATER) == Hint.ITEM for own in hints):
+        return True
+    if len(rows) > max(len(rows[0]), _FEW_RATERS) and not any(own & Hint.RATER for own in hints):
+        answers = Choice({"layout": "columns"}), Choice({"layout": "rows"})
+        raise problem(
+            Cause.WHICH_LAYOUT, *preferring(any(map(str.isdecimal, "".join(names))), *answers)
+        )
+    return False
+
+
+def _items(names: Sequence[str], rows: Rows, options: Options) -> Attempt:
+    header = ["#", *(str(rater + 1) for rater in range(len(rows[0])))]
+    return read_columns(
+        header, [[name, *row] for name, row in zip(names, rows, strict=True)], 1, options
+    )
 
 
 def _bare_ratings(rows: Rows, options: Options) -> Attempt:
@@ -130,11 +201,14 @@ def _bare_ratings(rows: Rows, options: Options) -> Attempt:
         options = replace(options, header=options.header or "no")
     extent = extent_of(grid, 0, options)
     has_header = extent is not None and bool(extent.source.header) and height > 2
+    has_header &= bool(options.header) or not _numbers_the_items("", rows)
     if options.layout == "rows" or (options.layout is None and height <= width):
         if (options.layout or not has_header) and _starts_with_names(rows, options):
             return _raters([row[0] for row in rows], [row[1:] for row in rows], options)
         if options.layout or not has_header:
-            return _raters([str(line + 1) for line in range(height)], rows, options)
+            names = ["#"] if _numbers_the_items("", rows) else []
+            names += [str(line + 1) for line in range(height - len(names))]
+            return _raters(names, rows, options)
     if has_header or options.layout:
         return read_grids([grid], options)
     if height < max(_TALL, 2 * width):
@@ -157,7 +231,22 @@ def _starts_with_names(rows: Rows, options: Options) -> bool:
 
 
 def _raters(names: list[str], rows: Rows, options: Options) -> Attempt:
-    return read_columns(names, list(zip(*rows, strict=True)), 0, options)
+    uses = Counter(map(cells.normal_name, names))
+    if len(uses) > 1 and (repeated := [n for n in names if uses[cells.normal_name(n)] > 1]):
+        raise problem(Cause.REPEATED_NAME, name=repeated[0])
+    described = int(_numbers_the_items(names[0], rows))
+    return read_columns(names, list(zip(*rows, strict=True)), described, options)
+
+
+def _numbers_the_items(name: str, rows: Rows) -> bool:
+    """Whether the first of these lines holds ids. Ranks also differ, but so do the others'."""
+    ids, *others = rows
+    if len(others) < 2 or len(set(ids)) < len(ids):
+        return False
+    if headers.hints(name) & (Hint.ITEM | Hint.RATER) == Hint.ITEM:
+        return True
+    labels = {label for row in others for label in row}
+    return ids == [str(item + 1) for item in range(len(ids))] and 2 * len(labels) <= len(ids)
 
 
 def _words(line: str) -> list[str]:

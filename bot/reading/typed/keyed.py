@@ -7,7 +7,7 @@ import numpy as np
 import kappa
 from bot.limits import MAX_TOTAL
 from bot.options import Options
-from bot.problems import Cause, problem
+from bot.problems import Cause, Choice, problem
 from bot.reading import cells
 from bot.reading.contingency import CountBlock, tabulate
 from bot.reading.dataset import Reading
@@ -16,7 +16,13 @@ from kappa.samples import Sample
 
 _PAIR = re.compile(r"([^\W\d_]\w*)\s*[=:]\s*([+-]?[.,]?\d(?:[\d.,'_/]| (?=\d{3}\b))*(?: ?%)?)")
 _ALIASES = {"p0": "po", "pa": "po", "p_o": "po", "p_e": "pe", "pc": "pe"}
-_ALIASES |= {"а": "a", "с": "c"}  # Cyrillic look-alikes
+_ALIASES |= {
+    "а": "a",
+    "с": "c",
+    "б": "b",
+    "в": "c",
+    "г": "d",
+}  # Cyrillic look-alikes, and its order
 _FORMS = (
     (("a", "b", "c", "d"), "a=40 b=10 c=5 d=45"),
     (("po", "pe"), "po=0.8 pe=0.51"),
@@ -54,7 +60,7 @@ def keyed(figures: dict[str, str], options: Options) -> Reading:
     if not set(needed) <= figures.keys() <= allowed:
         raise problem(Cause.INCOMPLETE_KEYS, example=example)
     if "po" in needed:
-        return Reading(Sample(_shares(figures), raters=("1", "2")))
+        return Reading(Sample(_shares(figures, options), raters=("1", "2")))
     counts = {name: _count(text) for name, text in figures.items()}
     four = _from_margins(counts) if is_margins else [counts[name] for name in needed]
     if counts.get("n", sum(four)) != sum(four):
@@ -75,16 +81,22 @@ def _count(text: str) -> int:
     return round(value)
 
 
-def _shares(figures: dict[str, str]) -> Shares:
+def _shares(figures: dict[str, str], options: Options) -> Shares:
     texts = figures["po"], figures["pe"]
     values = [cells.number(text) for text in texts]
     numbers = [value for value in values if value is not None]
     # Without a sign, 80 and 51 are percentages, but 80 beside 0.51 is a slip.
     are_percent = len(numbers) == 2 and min(numbers) > 1
-    shares = [
-        n / 100 if "%" in t or are_percent else n for n, t in zip(numbers, texts, strict=False)
-    ]
     n = _count(figures.get("n", "0"))
+    may_be_items = are_percent and "%" not in "".join(texts) and max(numbers) <= n != 100
+    if may_be_items and max(numbers) <= 100 and numbers[0] % 1 == 0 and not options.unit:
+        answers = Choice({"unit": "items"}), Choice({"unit": "percent"})
+        raise problem(Cause.COUNTS_OR_SHARES, *answers)
+    whole = n if may_be_items and (options.unit == "items" or max(numbers) > 100) else 100
+    shares = [
+        value / whole if "%" in text or are_percent else value
+        for value, text in zip(numbers, texts, strict=False)
+    ]
     if len(shares) < 2 or ("n" in figures and not n):
         raise problem(Cause.IMPOSSIBLE_SHARES)
     try:

@@ -10,6 +10,7 @@ from bot.reading.contingency import FOURFOLD
 Rows = list[list[str]]
 _THIN_SPACE = re.compile(r"(?<=\d)[\u00a0\u202f\u2009\u2007](?=\d{3}(?!\d))")
 _BRACKETS = re.compile(r"[\])}]\s*[,;]?\s*[\[({]")
+_ALIKE_WITHIN = 3  # times
 _LONGEST_TABLE = 10**6  # characters
 
 
@@ -34,12 +35,7 @@ def number_rows(text: str) -> Rows | None:
         r"(?<=\d) (?=0\d\d(?!\d))", "'", "\n".join(lines_of(_THIN_SPACE.sub("'", text)))
     )
     readings: list[Rows] = []
-    spaced = re.sub(r"(?<=\d) (?=\d{3}(?!\d))", "'", plain)  # as in 1 200; 300; 400; 1 500
-    lines = [row.split() for row in _rows(plain)]
-    may_be_spaced = re.search(r"[\n;/|]|, ", plain) and (
-        len(lines) < 2 or any(len(line) != len(lines) for line in lines)
-    )
-    for variant in dict.fromkeys([joined, plain, spaced if may_be_spaced else plain]):
+    for variant in dict.fromkeys([joined, plain, *_with_spaces_as_marks(plain)]):
         rows = _rows(variant)
         for split in (_keeping_commas, _splitting_commas):
             reading = [split(row) for row in rows]
@@ -54,6 +50,38 @@ def number_rows(text: str) -> Rows | None:
     if best and not _is_shaped(best) and re.search(r"\d/\d", plain) and " " in plain:
         raise problem(Cause.FRACTION)
     return best
+
+
+def _with_spaces_as_marks(text: str) -> list[str]:
+    """The ways to read 1 200; 300; 400; 1 500, or 1 200 300 above 400 1 500."""
+    lines = [row.split() for row in _rows(text)]
+    is_table = len(lines) > 1 and all(len(line) == len(lines) for line in lines)
+    sizes = [float(digits) for digits in re.findall(r"\d+", text)]
+    are_alike = max(sizes) < _ALIKE_WITHIN * min(sizes)  # 98 102 are two measurements.
+    if is_table or are_alike or not re.search(r"[\n;/|]|, ", text):
+        return []
+    return [
+        re.sub(rf"{before} (?=\d{{3}}(?!\d))", "'", text) for before in (r"(?<=\d)", r"(?<=\b\d)")
+    ]
+
+
+def rows_with_gaps(text: str) -> Rows | None:
+    """The cells of pasted numbers, some of which are blank; None for any other text."""
+    lines = [line for line in text.replace(";", "\t").splitlines() if line.strip()]
+    rows = [list(map(cells.tidy, line.split("\t"))) for line in lines]
+    if len(rows) < 2 or not all(_is_number(text) for row in rows for text in row if text):
+        return None
+    # Telegram trims the blanks at both ends of a message.
+    width = max(map(len, rows))
+    first, last = ([""] * (width - len(row)) for row in (rows[0], rows[-1]))
+    padded = [first + rows[0], *rows[1:-1], rows[-1] + last]
+    if any(len(row) != width for row in padded):
+        return None
+    filled = [at for at in range(width) if any(row[at] for row in padded)]
+    has_gaps = any(not row[at] for row in rows[1:] for at in filled if at < len(row))
+    has_gaps |= not first and not all(rows[0][at] for at in filled)
+    is_table = len(filled) == len(rows)
+    return [[row[at] for at in filled] for row in padded] if has_gaps and not is_table else None
 
 
 def flat(rows: Rows) -> list[str] | None:

@@ -35,7 +35,7 @@ def sent_back(book, *decisions):
 @pytest.mark.parametrize("ids", [("07", "7"), ("aB", "Ab"), ("x", "x")])
 def test_items_with_like_ids_each_get_their_own_decision(ids):
     rows = [HEADER, *AGREED, [ids[0], "cat", "dog"], [ids[1], "cat", "dog"]]
-    _, final = sent_back(sheets(rows), "cat", "dog")
+    _, final = sent_back(sheets(rows, "duplicates=separate"), "cat", "dog")
     assert [row[-2:] for row in final[-2:]] == [["cat", "adjudication"], ["dog", "adjudication"]]
 
 
