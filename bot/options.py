@@ -39,6 +39,7 @@ LISTS = (
     "label",
     "merge",
     "missing",
+    "gaps",
     "keep",
 )
 NAMES = (
@@ -59,8 +60,9 @@ NAMES = (
 _DATA_KEYS = frozenset("a b c d а с б в г po pe p0 pa pc p_o p_e n yes1 yes2 both agree".split())
 # After another name, these are data too: TP=20, or a line of R or Python.
 _FIGURE_OR_CODE = re.compile(r"[-\d.,\[(]|[\w.]+\(|T\b|TRUE|F\b|FALSE|int|float")
-# These choose which cells are read, so a reading is proposed anew when one changes.
-EXTENT = ("sheet", "header", "layout", "rows")
+# These choose which cells are read.
+_PROPOSED_ANEW = ("sheet", "header", "layout")
+EXTENT = (*_PROPOSED_ANEW, "rows")
 # These amend a reading. Once it is accepted, `reading=` states them all.
 ROLES = (
     "raters",
@@ -75,7 +77,8 @@ ROLES = (
     "cluster",
     "duplicates",
 )
-_CUMULATIVE = ("merge", "missing", "keep", "without")
+_NAMING_COLUMNS = ("item", "rater", "label", "occasion", "count")
+_CUMULATIVE = ("merge", "missing", "gaps", "keep", "without")
 POSITIONAL = ("order", "level", *_CUMULATIVE)  # They may point at labels, variables or raters.
 _AS_PERCENT = {".9": "90", ".90": "90", ".95": "95", ".99": "99"}
 _QUOTES = '"“”„«»'
@@ -125,6 +128,7 @@ class Options:
     label: tuple[str, ...] = ()
     merge: tuple[str, ...] = ()
     missing: tuple[str, ...] = ()
+    gaps: tuple[str, ...] = ()  # missing, but only in the variables where they are in doubt
     keep: tuple[str, ...] = ()
     rows: tuple[int, int] | None = None  # the first and the last, counted from 1
     sheet: tuple[str, ...] = ()
@@ -205,8 +209,8 @@ def combined(words: Mapping[str, str], changes: Mapping[str, str]) -> dict[str, 
     """Later words over earlier ones. A whole reading replaces the words that led to it."""
     replaced: tuple[str, ...] = ()
     if "reading" in changes:
-        replaced = (*ROLES, "basis")
-    elif changes.keys() & EXTENT:
+        replaced = (*ROLES, "rows", "basis")
+    elif changes.keys() & _PROPOSED_ANEW:
         replaced = ("reading",)
     elif "raters" in changes:
         replaced = ("without",)
@@ -238,7 +242,7 @@ def updated(words: Mapping[str, str], changes: Mapping[str, str]) -> dict[str, s
     """A card's words after a correction. If other cells may be read, they state their `basis`."""
     # The buttons of an earlier release's editor hold empty values.
     stated = {name: value for name, value in changes.items() if value or name not in POSITIONAL}
-    lapsed = ROLES if changes.keys() & EXTENT else ()
+    lapsed = ROLES if changes.keys() & _PROPOSED_ANEW else ()
     kept = {
         name: value
         for name, value in _without_opposites(words, changes).items()
@@ -246,9 +250,17 @@ def updated(words: Mapping[str, str], changes: Mapping[str, str]) -> dict[str, s
     }
     result = combined(kept, stated)
     has_positions = any("#" in result.get(name, "") for name in POSITIONAL if name != "without")
-    may_move = has_positions and changes.keys() & {*EXTENT, *ROLES, "reading"}
+    may_move = changes.keys() & {*EXTENT, *_NAMING_COLUMNS} or (
+        has_positions and changes.keys() & {"raters", "reading"}
+    )
     basis = words.get("basis") or changes.get("basis") or (may_move and words.get("reading"))
     return result | {"basis": basis} if basis else result
+
+
+def for_both(changes: Mapping[str, str]) -> dict[str, str]:
+    """Those changes to a comparison that hold for its first half as well."""
+    own = (*EXTENT, "reading", "basis", "items", "view")
+    return {name: value for name, value in changes.items() if name not in own and "#" not in value}
 
 
 def _without_opposites(words: Mapping[str, str], changes: Mapping[str, str]) -> dict[str, str]:

@@ -63,6 +63,7 @@ class Cause(Enum):
     IDS_OUT_OF_STEP = auto()
     NOT_MEASUREMENTS = auto()
     NO_COMMON_CATEGORY = auto()
+    SAME_ANSWERS = auto()
     WHICH_LAYOUT = auto()
     WHICH_ORDER = auto()
     ARE_NAMES = auto()

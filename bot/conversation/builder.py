@@ -28,7 +28,9 @@ async def on_answer(turn: Turn, state: BuildingTable, words: str) -> None:
                 turn, state, turn.t("I need 2 to {count} different names.", count=_MOST_CATEGORIES)
             )
             return
-        await _ask(turn, replace(state, categories=names))
+        places = [str(at + 1) for at in range(len(names))]
+        # In `categories=`, these would point at the table's rows and not rename them.
+        await _ask(turn, replace(state, categories=places if set(names) == set(places) else names))
         return
     count = cells.amount(words)
     if count is None or "%" in words or count != round(count) or not 0 <= count <= MAX_TOTAL:

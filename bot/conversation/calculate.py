@@ -11,7 +11,7 @@ from bot.conversation.turn import Turn
 from bot.dialogue import Renaming
 from bot.i18n import clip
 from bot.lab.round import Round
-from bot.options import split_options, updated
+from bot.options import for_both, split_options, updated
 from bot.pipeline import Job, Outcome
 from bot.presentation import values
 from bot.presentation.problems import TABLE, explain
@@ -41,7 +41,9 @@ async def on_data(turn: Turn, words: str) -> None:
     elif request.has_other_media and not any(map(str.isdecimal, rest)):
         raise problem(Cause.NOT_DATA)
     elif earlier and is_change:
-        await _follow_up(turn, _changed(turn, earlier, options), rest, blank)
+        await _follow_up(
+            turn, _changed(turn, _with_first_changed(earlier, options), options), rest, blank
+        )
     elif quoted and (quoted.files or quoted.text) and (is_change or not rest):
         await _calculate(turn, _from_quoted(blank, quoted), wish=rest)
     elif rest:
@@ -194,6 +196,8 @@ async def present(
             recipe, id=next_id, steps=outcome.steps, wants_more_files=outcome.wants_more_files,
             options=outcome.options or recipe.options,
         )  # fmt: skip
+        if stored.against and outcome.first_options:
+            stored = replace(stored, against=replace(stored.against, options=outcome.first_options))
         try:
             await turn.store.chats.save_recipe(stored)
         except StoreError:
@@ -267,6 +271,15 @@ async def _settle_by_sheet(turn: Turn, sheet: FileRef) -> None:
 def _changed(turn: Turn, recipe: Recipe, changes: dict[str, str]) -> Recipe:
     options = updated({k: v for k, v in recipe.options.items() if k != "view"}, changes)
     return replace(recipe.copied_by(turn.request.user_id), options=options)
+
+
+def _with_first_changed(recipe: Recipe, changes: dict[str, str]) -> Recipe:
+    """What is typed after a comparison holds for both its halves."""
+    if (first := recipe.against) is None:
+        return recipe
+    return replace(
+        recipe, against=replace(first, options=updated(first.options, for_both(changes)))
+    )
 
 
 async def quoted_recipe(turn: Turn) -> Recipe | None:

@@ -10,6 +10,8 @@ from bot.conversation.turn import Turn
 from bot.limits import FEWEST_CELLS
 from bot.options import split_options
 from bot.problems import Cause, problem
+from bot.reading.prose.extract import extract
+from bot.reading.prose.wishes import could_be_a_wish
 from bot.store.records import Recipe, StoreError
 
 _VERSUS = re.compile(r"\s(?:vs\.?|v\.?|versus|and|y|et|e|und|и|x|×|&)\s|\n\s*\n", re.IGNORECASE)
@@ -22,10 +24,11 @@ async def on_compare(turn: Turn, words: str) -> None:
     blank = Recipe(request.chat_id, request.user_id, options=options, typed=options)
     card, halves = await calculate.quoted_recipe(turn), _halves(data)
     files = [*(quoted.files if quoted else ()), *request.files]
+    wish = ""
     if len(files) == 2:
         first, second = (replace(blank, files=[file]) for file in files)
     elif halves and not files:
-        await working.in_worker(turn, _require_tables, halves)
+        wish = await working.in_worker(turn, _words_around_tables, halves)
         first, second = (replace(blank, text=half) for half in halves)
     elif card and (data or files):
         first, second = card, replace(blank, text="" if files else data, files=files)
@@ -41,12 +44,15 @@ async def on_compare(turn: Turn, words: str) -> None:
         against=None,
     )
     second = second.holding(*first.owners, quoted.user_id if quoted else None)
-    await calculate.present(turn, replace(second, against=first))
+    await calculate.present(turn, replace(second, against=first), wish=wish)
 
 
-def _require_tables(halves: list[str], _: object) -> None:
+def _words_around_tables(halves: list[str], _: object) -> str:
+    """Refuses a half that is no table."""
     for half in halves:
         table_in(half, Cause.BAD_COMPARISON)
+    around = (extract(half, is_table=True).around for half in halves)
+    return ". ".join(words for words in around if could_be_a_wish(words.strip()))
 
 
 async def _other_card(turn: Turn, card: Recipe) -> tuple[Recipe, Recipe] | None:
@@ -69,6 +75,13 @@ async def _other_card(turn: Turn, card: Recipe) -> tuple[Recipe, Recipe] | None:
 
 
 def _halves(words: str) -> list[str]:
+    rows = [line.split("|") for line in words.splitlines()]
+    if (
+        rows[1:]
+        and all(len(row) == 2 and len(row[0].split()) == len(rows) for row in rows)
+        and not _VERSUS.search(words)
+    ):
+        return ["\n".join(side) for side in zip(*rows, strict=True)]  # side by side
     for parts in (
         _VERSUS.split(words),
         words.splitlines(),

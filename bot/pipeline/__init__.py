@@ -8,7 +8,7 @@ from dataclasses import replace
 from bot import recent
 from bot.analysis import Findings, Report, findings_of
 from bot.i18n import Voice, voice
-from bot.options import combined, parse_options, updated
+from bot.options import combined, for_both, parse_options, updated
 from bot.pipeline.as_json import figures_of
 from bot.pipeline.comparisons import compared, round_change
 from bot.pipeline.inputs import FilesNeeded, Parsed, findings_for, read
@@ -55,12 +55,20 @@ def answer(job: Job, files: Sequence[LocalFile] = ()) -> Outcome:
         attempt = kept.attempt if kept else read(job, own, parse_options(job.options))
     names = names_of(attempt or Attempt())
     wishes = wishes_in(wish, names, is_beside_data=not job.is_follow_up)
-    if job.is_follow_up and (wishes.not_understood or not wishes.options):
+    # A position in one half of a comparison means nothing in the other.
+    is_one_sided = job.against and any("#" in value for value in wishes.options.values())
+    if is_one_sided or (job.is_follow_up and (wishes.not_understood or not wishes.options)):
         return _unsettled(Attempt(), problem(Cause.NOT_A_WISH, words=wish), t, Keyboard("", ""))
     options = dict(renumbered(replace(job, options=updated(job.options, wishes.options)), own))
     view = options.pop("view", job.view) if "view" in wishes.options else job.view
     still_good = attempt if options == job.options and not job.against else None
-    outcome = _answer(replace(job, options=options, view=view), files, own, still_good)
+    against = job.against and replace(
+        job.against, options=updated(job.against.options, for_both(wishes.options))
+    )
+    outcome = _answer(
+        replace(job, options=options, view=view, against=against), files, own, still_good
+    )
+    outcome = replace(outcome, first_options=against.options) if against else outcome
     first, *rest = outcome.replies
     ignored = wishes.not_understood if job.wish else wishes.unmet
     first = replace(

@@ -43,5 +43,6 @@ class Outcome:
     line: str = ""  # the one-line report
     cause: Cause | None = None
     keeps_the_card: bool = False
+    first_options: Mapping[str, str] | None = None  # of a comparison's first half, after a wish
     is_abridged: bool = False  # The workbook should follow, once this has been sent.
     options: Mapping[str, str] | None = None  # with the reading of a file's result stated

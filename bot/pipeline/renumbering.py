@@ -26,7 +26,7 @@ def renumbered(job: Job, files: Parsed) -> Mapping[str, str]:
     words = job.options
     if "basis" not in words:
         return words
-    if words["basis"] == words.get("reading") and words.keys().isdisjoint(ROLES):
+    if words["basis"] == words.get("reading") and words.keys().isdisjoint((*ROLES, "rows")):
         return {name: value for name, value in words.items() if name != "basis"}
     unplaced = {name: v for name, v in words.items() if name not in POSITIONAL or "#" not in v}
     stated = {name: value for name, value in unplaced.items() if name not in (*ROLES, *EXTENT)}
@@ -34,6 +34,7 @@ def renumbered(job: Job, files: Parsed) -> Mapping[str, str]:
     after = _draft(job, files, unplaced)
     if not (before and before.melt and after and after.melt):
         return words  # The reading is half made, so the basis waits.
+    raters = _moves(before.melt.raters, after.melt.raters)
     labels = _moves(before.labels, after.labels)
     variables = _moves(before.melt.variables, after.melt.variables)
     placed = {
@@ -44,8 +45,11 @@ def renumbered(job: Job, files: Parsed) -> Mapping[str, str]:
     spec = after.spec
     has_other_rows = spec.roles == before.spec.roles and spec.sources != before.spec.sources
     if has_other_rows and "reading" in words:
-        spec = _following(spec, _moves(before.melt.raters, after.melt.raters), variables)
+        spec = _following(spec, raters, variables)
         placed["reading"] = spec.encoded()
+    elif spec.roles != before.spec.roles and words.keys().isdisjoint(("raters", "without")):
+        off = [raters[at] for at in before.spec.raters_off if at in raters]
+        placed["without"] = cells.references([at for at in off if at not in spec.raters_off])
     kept = {name: value for name, value in words.items() if name in unplaced or name == "without"}
     return (
         kept | {name: value for name, value in placed.items() if value} | {"basis": spec.encoded()}

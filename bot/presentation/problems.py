@@ -70,10 +70,11 @@ MESSAGES: dict[Cause, tuple[str, str]] = {
     Cause.NO_COMMON_ITEMS: (N_("The raters ({names}) have no item in common, so there is nothing to compare. At least two must rate the same items."), ""),
     Cause.NEGATIVE_RATIO: (N_("A ratio scale has no negative values. Try:"), "level=interval"),
     Cause.SPANS: (N_("These annotations are text spans, boxes or other regions, which I do not support. I compare labels given to whole items."), ""),
-    Cause.IDS_OUT_OF_STEP: (N_("These columns have the same ids in different orders, so a row does not hold one item: {names}. Sort them alike, or send a sheet for each rater."), ""),
+    Cause.IDS_OUT_OF_STEP: (N_("These columns have the same ids in different orders: {names}. Sort them alike, or send a sheet for each rater. If each row does hold one item, tap Change and then Done."), ""),
     Cause.NO_COMMON_IDS: (N_("I cannot match the raters' rows: they share no ids. Give each item the same id in every file."), ""),
     Cause.NOT_MEASUREMENTS: (N_("Measurements must be numbers, item by item, and “{name}” is not one."), ""),
     Cause.NO_COMMON_CATEGORY: (N_("The raters share no category: “{rater}” wrote {names}, against {others}. Which matches which? You can also reply with:"), ""),
+    Cause.SAME_ANSWERS: (N_("Are these two answers, each written in two ways: {names}?"), ""),
     Cause.WHICH_LAYOUT: (N_("This can be read in more than one way. What does it hold?"), ""),
     Cause.WHICH_ORDER: (N_("I need the order of the categories before I weight them: {names}."), ""),
     Cause.ARE_NAMES: (N_("Are these the raters' names: {names}?"), ""),
@@ -133,6 +134,7 @@ ANSWERS = {
 # The other answer to a question, where the question itself is not shown.
 _OPPOSITES = {
     "missing": N_("“{name}” means not rated"),
+    "gaps": N_("“{name}” means not rated"),
     "keep": N_("“{name}” is a category"),
     "duplicates": N_("Of repeated ratings, the last counts"),
     "rejected": N_("Keep rejected assignments"),

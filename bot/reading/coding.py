@@ -152,7 +152,9 @@ class _Coder:
         likely = (Verdict.LIKELY_CATEGORY, Verdict.LIKELY_MISSING)
         marks = {at: verdict for at, verdict in self.marks.items() if verdict in likely}
         found = [*self.questions.values(), *self.spellings.doubts]
-        found += missing.questions(marks, self.spellings.names)
+        found += missing.questions(
+            marks, self.spellings.names, "missing" if self.is_alone else "gaps"
+        )
         if doubtful := self.doubtful_levels:
             choices = [
                 Choice(

@@ -130,11 +130,11 @@ def _without_totals(block: CountBlock, options: Options) -> tuple[CountBlock, li
 
 
 def _has_a_slip_in_its_totals(values: Floats) -> bool:
-    """Whether the last row and column would be totals, but for one cell."""
+    """Whether the last row and column would be totals, but for one slip."""
     if not 2 < len(values) == len(values.T) or not (values[-1].all() and values[:, -1].all()):
         return False
     slips = [np.count_nonzero(side[:-1].sum(axis=0) != side[-1]) for side in (values, values.T)]
-    return bool(slips == [1, 1] and values[-1, -1] > _LEAST_TOTAL)
+    return bool((slips == [1, 1] or not min(slips)) and values[-1, -1] > _LEAST_TOTAL)
 
 
 def _counts(block: CountBlock, options: Options) -> tuple[Floats, list[Note]]:

@@ -56,6 +56,7 @@ RATER_INITIALS = ("r", "ann", "anno", "rev")  # as in R1
 _OCCASION_INITIALS = ("t", "time", "s", "day", "week")  # as in T1
 _PERSONAL_WORDS = frozenset("name initials email nombre nome nom имя фио".split())
 _NAMING_WORDS = _PERSONAL_WORDS | set("id ids code number no nr num codigo".split())
+_QUALIFIERS = frozenset("grand overall sub general geral generale общий общее".split())
 _remembered = lru_cache(maxsize=4096)  # Every layout asks about every header.
 _SHORTEST_PLURAL = 4  # letters
 _LONGEST_NAME = 4  # In words; a longer header is a question or a sentence.
@@ -177,9 +178,8 @@ def is_personal(name: str) -> bool:
 
 def names_a_summary(name: str) -> bool:
     """Whether it is Mean, Subtotal, Grand total or the like."""
-    tokens = words(name)
-    is_worded = bool(hints(name) & (Hint.TOTAL | Hint.SUMMARY)) and not hints(name) & Hint.RATER
-    return is_worded and len(tokens) <= 2 and stem(name) is None
+    tokens = [word for word in words(name) if word not in _QUALIFIERS]
+    return bool(tokens) and all(_hint_of(word) & (Hint.TOTAL | Hint.SUMMARY) for word in tokens)
 
 
 def names_a_model(name: str) -> bool:

@@ -7,7 +7,7 @@ import numpy as np
 
 from bot.options import Options
 from bot.problems import Cause, Choice, problem
-from bot.reading import cells, orders
+from bot.reading import cells, headers, orders
 from bot.reading.column import identify
 from bot.reading.frame import Frame
 from bot.reading.grid import Cells
@@ -50,6 +50,20 @@ def require_common_category(
                 names=[names[code] for code in own],
                 others=[names[code] for code in others],
             )
+    _require_one_word_each(np.flatnonzero(is_used.any(axis=0)).tolist(), merges)
+
+
+def _require_one_word_each(used: Sequence[int], merges: Merges) -> None:
+    """Ask whether Y and yes, or 1 and TRUE, are one answer, where both answers have two words."""
+    sides = [
+        [at for at in used if headers.plain(merges.forms[at]) in words]
+        for words in (orders.YES | {"1"}, orders.NO | {"0"})
+    ]
+    are_all = len(sides[0]) == len(sides[1]) == 2 == len(used) / 2
+    if are_all and any(len(merges.forms[at]) > 1 for at in used):
+        same = _matching([(first, second) for first, second in sides], merges.names)
+        names = [merges.names[at] for side in sides for at in side]
+        raise problem(Cause.SAME_ANSWERS, same, Choice({"names": "different"}), names=names)
 
 
 def require_aligned_ids(frame: Frame, spec: Spec) -> None:
@@ -57,11 +71,15 @@ def require_aligned_ids(frame: Frame, spec: Spec) -> None:
     rated = spec.having(Use.RATING)
     if spec.having(Use.ITEM) != [frame.row.index]:
         return
-    ids = [c for c in frame.columns if c.index not in rated and c.is_unique and c.is_id]
+    ids = [
+        c
+        for c in frame.columns
+        if c.index not in rated and c.is_unique and (c.is_id or c.could_be_id)
+    ]
     for first, second in pairwise(ids):
-        is_rater_between = any(first.index < at < second.index for at in rated)
+        have_raters = any(first.index < at < second.index < max(rated) for at in rated)
         is_filled = first.filled & second.filled
-        if is_rater_between and (first.codes != second.codes)[is_filled].any():
+        if have_raters and (first.codes != second.codes)[is_filled].any():
             own, other = np.split(identify(Cells.joined([first.cells, second.cells])), 2)
             if np.isin(own[own >= 0], other).mean() >= MOSTLY:
                 raise problem(Cause.IDS_OUT_OF_STEP, names=[first.name, second.name])

@@ -19,7 +19,8 @@ _DOUBTFUL_WORDS = (
 _NINES = (99, 999, 9999, 99999, 999999, 99.9, 999.9, 9999.9, 99.99, 999.99)
 _HIGH_SENTINELS = (*_NINES, 98, 998, 9998, 97, 997, 9997, 88, 888, 8888, 77, 777, 7777)
 _FAR_SENTINELS = np.array([*_HIGH_SENTINELS, *(-code for code in (7, 8, 9, *_HIGH_SENTINELS))])
-_SENTINELS = np.array([9, -1, -2, -3, *_FAR_SENTINELS])
+_SENTINELS = np.array([8, 9, -1, -2, -3, *_FAR_SENTINELS])
+_PAIRED_SENTINELS, _ONLY_IN_A_PAIR = ((8, 9), (-1, -2)), 8  # as for don't know and refused
 _SURE_SENTINEL = -99  # No scale from 0 up has a step so low.
 _LEAST_GAP_ABOVE = 4  # as from 5 to 9
 _LEAST_GAP_BELOW = 2  # as from 1 to -1; beside 0, -1 is a step
@@ -74,6 +75,8 @@ def verdicts(
         if word in far_off and judged[at] is Verdict.CATEGORY
     }
     doubtful = {at: verdict for at, verdict in judged.items() if verdict is not Verdict.CATEGORY}
+    gaps = doubtful.keys() & cells.positions(options.gaps, spellings.names)
+    doubtful |= dict.fromkeys(gaps, Verdict.MISSING)
     return {at: doubtful[at] for at in sorted(doubtful.keys() - kept)} | found
 
 
@@ -135,10 +138,14 @@ class _Variable:
 
 def is_code_for_missing(value: float, numbers: Floats) -> bool:
     """Whether it is a usual one and far from a variable's other numbers, as 9 is from 1 to 5."""
-    scale = numbers[~_are_among(numbers, _FAR_SENTINELS) & (numbers != value)]
-    if len(scale) < 2 or value not in _SENTINELS:
+    pair = next((p for p in _PAIRED_SENTINELS if value in p and np.isin(p, numbers).all()), ())
+    scale = numbers[~_are_among(numbers, np.array([*_FAR_SENTINELS, value, *pair]))]
+    if len(scale) < 2 or value not in _SENTINELS or (value == _ONLY_IN_A_PAIR and not pair):
         return False
+    value = max(pair, key=abs, default=value)
     low, high = float(scale.min()), float(scale.max())
+    if pair and value < 0:
+        return low > 0 and high != -value
     is_far_above = value - high >= max(_LEAST_GAP_ABOVE, high - low)
     is_bipolar = low == 0 and high == -value  # as in −2, 0, 2
     is_below_zero = value < 0 <= low and low - value >= _LEAST_GAP_BELOW and not is_bipolar
@@ -150,14 +157,22 @@ def _are_among(numbers: Floats, codes: Floats) -> Flags:
     return found
 
 
-def questions(doubtful: Mapping[int, Verdict], names: Sequence[str]) -> list[Problem]:
-    """One for each label, or one for all that lean the same way where there are many."""
+def questions(doubtful: Mapping[int, Verdict], names: Sequence[str], option: str) -> list[Problem]:
+    """One for each label, or one for all that lean the same way where there are many.
+
+    Yes sets this `option`.
+    """
     groups = [[at] for at in doubtful]
     if len(groups) > _MOST_ASKED:
         leanings = dict.fromkeys(doubtful.values())
         groups = [[at for at in doubtful if doubtful[at] is leaning] for leaning in leanings]
     return [
-        _question(cells.references(group), ", ".join(names[at] for at in group), doubtful[group[0]])
+        _question(
+            cells.references(group),
+            ", ".join(names[at] for at in group),
+            doubtful[group[0]],
+            option,
+        )
         for group in groups
     ]
 
@@ -172,8 +187,8 @@ def tick_question(codes: Ints, item: Ints, options: Options) -> Problem | None:
     return _question(BLANK, BLANK, Verdict.LIKELY_MISSING) if is_split else None
 
 
-def _question(reference: str, name: str, verdict: Verdict) -> Problem:
-    yes, no = Choice({"missing": reference}, "yes"), Choice({"keep": reference}, "no")
+def _question(reference: str, name: str, verdict: Verdict, option: str = "missing") -> Problem:
+    yes, no = Choice({option: reference}, "yes"), Choice({"keep": reference}, "no")
     choices = preferring(verdict is Verdict.LIKELY_MISSING, yes, no)
     return problem(Cause.IS_MISSING, *choices, name=name)
 

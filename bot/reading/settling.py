@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.options import Options
+from bot.options import Options, bad_option
 from bot.problems import Cause, Choice, Problem
-from bot.reading import cells
+from bot.reading import cells, edits
 from bot.reading.applying import apply
 from bot.reading.dataset import Attempt
 from bot.reading.frame import Frame
@@ -21,6 +21,7 @@ def read_grids(grids: Sequence[Grid], options: Options) -> Attempt:
     fixed: Sequence[Source] = ()
     if options.reading:
         spec = decoded(options.reading)
+        spec = _within_rows(spec, grids, options.rows) if options.rows else spec
         frame, fixed = Frame(grids, spec.sources), spec.sources
         if not _asks_for_other_roles(spec, frame, options):
             return _asking(apply(spec, frame, options))
@@ -70,6 +71,18 @@ def read_columns(header: Row, rows: Sequence[Row], described: int, options: Opti
         off = tuple(at for at in range(len(raters)) if at + described not in chosen)
         spec, options = replace(spec, raters_off=off), replace(options, raters=())
     return _asking(apply(spec, frame, options))
+
+
+def _within_rows(spec: Spec, grids: Sequence[Grid], rows: tuple[int, int]) -> Spec:
+    for at, part in enumerate(Frame(grids, spec.sources).parts):
+        grid = part.grid
+        first, last = (row - 1 - grid.about.rows_above for row in rows)
+        first = max(first, *(row + 1 for row in part.source.header), 0)
+        if first > min(last, grid.height - 1) or spec.table is not None:
+            raise bad_option("rows", "{}-{}".format(*rows))
+        spec = edits.with_edge(spec, at, "start", first, grid.height)
+        spec = edits.with_edge(spec, at, "stop", min(last, grid.height - 1), grid.height)
+    return spec
 
 
 def _in_full(typed: str, names: Sequence[str]) -> str:

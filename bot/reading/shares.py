@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 NEARLY_ALL = 0.9  # It allows for a stray note, a gap or a summary row.
 MOSTLY = 0.7  # a clear majority, with room for a kind of exception
+ROUNDING = 0.051  # of a figure that is written with one decimal
 
 
 def share_of(cases: Iterable[object]) -> float:

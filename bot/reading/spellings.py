@@ -26,7 +26,7 @@ _MOST_SLIPS = 2  # A spelling that is used more often may be meant.
 _LONGEST_SYMBOL = 4  # In a longer label, another letter case is a slip.
 _MOST_WORDED_STEPS = 10  # So few, such as 1a to 4a, are codes and have no unit.
 _NEXT_MAGNITUDE = 10
-_LARGEST_SHARE = 2
+_LARGEST_SHARE, _MOST_MARKED = 2, 2 / 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -183,14 +183,16 @@ def _is_outline(texts: Sequence[str]) -> bool:
 def _has_shares_and_percentages(texts: Sequence[str]) -> bool:
     """Whether 52% stands beside 0.48, as a spreadsheet's text does beside its numbers."""
     marked = [text for text in texts if text.endswith("%")]
-    if not 0 < len(marked) < len(texts):
+    # Beside many more percentages, a plain number has rather lost its sign.
+    if not 0 < len(marked) <= _MOST_MARKED * len(texts):
         return False
     percentages, plain = (
         [value for text in own if (value := cells.number(cells.normal_form(text)))]
         for own in (marked, set(texts) - set(marked))
     )
     return (
-        bool(percentages and plain)
+        bool(percentages)
+        and any(value % 1 for value in plain)
         and max(plain) <= _LARGEST_SHARE
         and max(plain) < median(percentages)
     )

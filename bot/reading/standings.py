@@ -1,6 +1,9 @@
 """Amend a spec by the options that leave its layout as it is, and by its raters' names."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+
+import numpy as np
 
 from bot.options import Options
 from bot.reading import cells, headers
@@ -8,7 +11,9 @@ from bot.reading.frame import Frame
 from bot.reading.headers import Hint
 from bot.reading.ledger import Reason
 from bot.reading.melt import Melt
+from bot.reading.shares import NEARLY_ALL, ROUNDING, share_of
 from bot.reading.spec import Role, Spec, Use, rating, unused
+from kappa.arrays import crossed
 
 
 def with_columns(spec: Spec, frame: Frame, options: Options) -> Spec:
@@ -18,6 +23,7 @@ def with_columns(spec: Spec, frame: Frame, options: Options) -> Spec:
             [at] = cells.positions([name], frame.names)
             spec = replace(spec, **{field: at})  # type: ignore[arg-type]
             spec = spec.with_roles({at: Role()} if spec.roles[at].use is Use.RATING else {})
+            spec = replace(spec, fills_down=spec.fills_down or frame.columns[at].is_merged)
     if not any(role.reason is Reason.REJECTED for role in spec.roles) and not options.reading:
         options.refuse("rejected")
     if options.rejected == "keep":
@@ -74,9 +80,26 @@ def by_their_names(spec: Spec, melt: Melt) -> Spec:
     if len(keys) == 1 and len(hints) > 2:
         spec = with_reference(spec, keys[0])
     means = [at for at, name in enumerate(melt.raters) if headers.names_a_summary(name)]
+    means = means if means and _sum_up_the_others(means, melt) else []
     if is_headed or len(hints) - len({*finals, *means}) < 2:
         return spec
     return replace(spec, consensus=tuple(finals), raters_off=(*spec.raters_off, *means))
+
+
+def _sum_up_the_others(raters: Sequence[int], melt: Melt) -> bool:
+    """Whether one of them gives the others' sum or mean. Suma and Soma are people's names too."""
+    entries = next(iter(melt.entries.values()))
+    forms = list(map(cells.normal_form, entries.labels.texts))
+    values = cells.numbers(forms).clip(-cells.LARGEST_NUMBER, cells.LARGEST_NUMBER)[
+        entries.labels.codes
+    ]
+    slot, is_number = crossed(entries.item, entries.occasion), np.isfinite(values)
+    is_other = is_number & ~np.isin(entries.rater, raters)
+    sums, counts = (np.bincount(slot, np.where(is_other, each, 0))[slot] for each in (values, 1))
+    gaps = np.minimum(abs(values - sums), abs(values - sums / np.maximum(counts, 1)))
+    return any(
+        share_of(gaps[is_number & (entries.rater == at)] < ROUNDING) > NEARLY_ALL for at in raters
+    )
 
 
 def with_reference(spec: Spec, rater: int | None) -> Spec:

@@ -28,19 +28,31 @@ def cases(name: str, path: Path, is_spss: bool) -> Grid:
         data, about = read(str(path), output_format="dict", row_limit=most_rows)
     except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError) as error:
         raise problem(Cause.DAMAGED_FILE) from error
-    texts = {variable: list(map(cell_text, values)) for variable, values in data.items()}
-    scales, far_off = [], set[str]()
+    texts = {
+        variable: _texts(values, about.readstat_variable_types[variable])
+        for variable, values in data.items()
+    }
+    scales, far_off, on_scale = [], set[str](), set[str]()
     for variables, declared in _labelled_alike(list(data), about.variable_value_labels):
         labels = {cell_text(code): label for code, label in declared.items()} | {"": ""}
-        apart = _off_the_scale(declared)
+        is_ordinal = any(about.variable_measure.get(each) == "ordinal" for each in variables)
+        apart = _off_the_scale(declared) if is_ordinal else set()
         # A scale labelled only at its ends keeps its numbers.
         if all(labels.keys() >= set(texts[variable]) for variable in variables):
             texts |= {each: list(map(labels.__getitem__, texts[each])) for each in variables}
             far_off |= {declared[code] for code in apart}
-            if any(about.variable_measure.get(each) == "ordinal" for each in variables):
+            on_scale |= {declared[code] for code in declared.keys() - apart}
+            if is_ordinal:
                 scales.append([declared[code] for code in sorted(declared.keys() - apart)])
     rows = [list(texts), *zip(*texts.values(), strict=True)]
-    return CodedGrid.of(name, rows, About(scales, far_off=far_off, header_rows=1))
+    return CodedGrid.of(name, rows, About(scales, far_off=far_off - on_scale, header_rows=1))
+
+
+def _texts(values: Sequence[object], kind: str) -> list[str]:
+    """Stata's floats have seven digits, and the rest is noise."""
+    if kind == "float":
+        values = [float(f"{value:.7g}") if isinstance(value, float) else value for value in values]
+    return list(map(cell_text, values))
 
 
 def _labelled_alike(
@@ -52,22 +64,30 @@ def _labelled_alike(
     groups: list[tuple[list[str], ValueLabels]] = []
     for variable in variables:
         if own := declared.get(variable) or by_series.get(stem(variable)):
-            home = next((group for group in groups if _are_one_coding(own, group[1])), None)
+            home = next(
+                (
+                    group
+                    for group in groups
+                    if _are_one_coding(
+                        own, group[1], stem(variable) == stem(group[0][0]) is not None
+                    )
+                ),
+                None,
+            )
             if home is None:
                 groups.append(home := ([], own))
             home[0].append(variable)
     return groups
 
 
-def _are_one_coding(first: ValueLabels, second: ValueLabels) -> bool:
-    """Whether they are equal, or one label of several was mistyped."""
+def _are_one_coding(first: ValueLabels, second: ValueLabels, is_series: bool) -> bool:
+    """Whether they are equal, but for one label: mistyped, or reworded for another rater."""
     if first.keys() != second.keys():
         return False
     differing = [(first[code], second[code]) for code in first if first[code] != second[code]]
-    return not differing or (
-        len(differing) == 1 < len(first) - 1
-        and SequenceMatcher(None, *differing[0]).ratio() >= _MISTYPED
-    )
+    if len(differing) != 1:
+        return not differing
+    return is_series or SequenceMatcher(None, *differing[0]).ratio() >= _MISTYPED
 
 
 def _off_the_scale(declared: ValueLabels) -> set[Any]:

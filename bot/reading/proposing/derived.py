@@ -7,11 +7,11 @@ from functools import cached_property
 import numpy as np
 
 from bot.reading.column import Column
+from bot.reading.shares import ROUNDING
 from kappa.arrays import Flags, Floats, Ints
 
 _FEWEST_ROWS = 8  # In fewer, a rater matches a function by chance.
-_ROUNDING = 0.051  # to one decimal
-_LEAST_SPREAD = 10 * _ROUNDING  # Within less, any small numbers would match.
+_LEAST_SPREAD = 10 * ROUNDING  # Within less, any small numbers would match.
 _MOST_COUNTED_LABELS = 20
 
 
@@ -67,9 +67,9 @@ class Summaries:
         return bool(split >= _FEWEST_ROWS and (own == middle)[has_majority].all())
 
     def _is_figure(self, values: Floats, rows: Flags) -> bool:
-        likely = self._figures[abs(self._figures[:, rows.argmax()] - values[0]) < _ROUNDING]
+        likely = self._figures[abs(self._figures[:, rows.argmax()] - values[0]) < ROUNDING]
         return any(
-            (abs(values - figures) < _ROUNDING).all() and np.ptp(figures) > _LEAST_SPREAD
+            (abs(values - figures) < ROUNDING).all() and np.ptp(figures) > _LEAST_SPREAD
             for figures in likely[:, rows]
         )
 

@@ -53,6 +53,8 @@ def is_sure_join(frame: Frame, key: ItemKey, rated: Sequence[Column]) -> bool:
     )
     return (
         is_matched
+        and len({part.grid.name for part in frame.parts})
+        == len(frame.parts)  # or two are one rater's
         and (are_called or not is_one_family)
         and not (is_renamed and len(rated) > 1)
         and (frame.has_header or len(rated) == 1)

@@ -198,7 +198,9 @@ def _summaries(sample: _Sample, column: int, start: int, end: int) -> tuple[int,
         return ()
     ids = sample.grid.columns([column]).column(0)
     is_title = np.array([text in titles for text in ids.texts])
-    return tuple(np.flatnonzero(is_title[ids.codes]).tolist())
+    titled = np.flatnonzero(is_title[ids.codes]).tolist()
+    rows = zip(titled, sample.grid.rows(titled), strict=True)
+    return tuple(at for at, row in rows if summaries.holds_figures(row))
 
 
 def _could_be_ratings(sample: _Sample, header: int, column: int, start: int, end: int) -> bool:

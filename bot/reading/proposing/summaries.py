@@ -1,5 +1,6 @@
 """Rows that sum up other rows: by their title, or by their figures."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -15,9 +16,10 @@ _LONGEST_TITLE = 4  # words
 _SUMMED_COLUMNS = 20
 _FEWEST_SUMMED = 4  # Fewer numbers add up to the next by chance.
 _FEWEST_IDS = 12  # Fewer different numbers may be a scale, with a step called "all" or "average".
+_NUMBERED = re.compile(r"\D{0,12}\d")
 _JUDGED_COLUMNS = 3
 _LEAST_SPREAD = 400  # roundings; within less, an item equals the mean by chance
-_FAR_ABOVE = 10  # ranges; this tells a sum whose rows were not all sampled
+_FEWEST_SAMPLED = 80  # So many rows may be a sample, whose sum is less than that of all.
 
 
 def is_summary_title(form: str) -> bool:
@@ -28,10 +30,16 @@ def is_summary_title(form: str) -> bool:
 def titles_among_ids(column: Cells) -> set[str]:
     """The texts such as Mean or Subtotal, in a column whose other texts are numbered."""
     texts = [column.texts[code] for code in np.unique(column.codes).tolist()]
-    worded = [text for text in texts if text[-1:].isalpha() or text[-1:] in (":", " ")]
+    worded = [text for text in texts if not _NUMBERED.match(text)]
     if len(texts) - len(worded) < max(_FEWEST_IDS, len(worded)):
         return set()
     return {text for text in worded if headers.names_a_summary(text)}
+
+
+def holds_figures(row: Row) -> bool:
+    """Whether it has no words after its title."""
+    _, *rest = filter(None, map(cells.normal_form, row))
+    return all(cells.number(form) is not None or form in cells.MISSING_MARKS for form in rest)
 
 
 def adds_up(row: Row, above: Sequence[Row]) -> bool:
@@ -67,5 +75,5 @@ def _is_figure(forms: Sequence[str], value: float, above: Floats) -> bool:
     roundings = [0.5 * 10.0 ** -len(form.partition(".")[2]) for form in forms[-_FEWEST_SUMMED:]]
     spread, rounding = np.ptp(above), roundings[-1]
     figures = [above.mean(), above.std(ddof=1)] if spread > _LEAST_SPREAD * min(roundings) else []
-    is_far = value > above.max() + _FAR_ABOVE * spread
+    is_far = len(above) >= _FEWEST_SAMPLED and value > above.sum() > 0
     return bool(is_far or np.isclose([above.sum(), *figures], value, 1e-9, rounding).any())

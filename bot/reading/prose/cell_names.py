@@ -67,7 +67,9 @@ def _with_total(
         is_total = len(unnamed) == 1 and "n" not in figures and has(after, "list")
         return figures | {"n": unnamed[0].text} if is_total else None if unnamed else figures
     total = sum(each.count or 0 for each in numbers_in(tokens) if each not in unnamed)
-    return figures if all(each.count in (total, 2, total // 2) for each in unnamed) else None
+    raters = [a for a, b in pairwise(tokens) if a.count == 2 and b.is_("rater", "cue")]
+    rest = [each for each in unnamed if each not in raters]
+    return figures if all(each.count in (total, total // 2) for each in rest) else None
 
 
 def _kinds(words: Sequence[Token]) -> tuple[str, ...]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from bot.problems import Cause, Choice, problem
+from bot.reading import cells
 from bot.reading.contingency import FOURFOLD
 from bot.reading.prose import lists, markup
 from bot.reading.prose.cell_names import CELL_KINDS, named_figures_in
@@ -21,12 +22,14 @@ from bot.reading.prose.tokens import (
     without_dates,
     words_of,
 )
+from bot.reading.prose.wishes import statistics_in
 from bot.reading.typed.keyed import named_figures
 from bot.reading.typed.numbers import is_square, number_rows
 
 _WITHIN_A_RUN = re.compile(r"[\s,;/|\[\](){}-]*")
 _DASHED = re.compile(r"\d+(?: ?- ?\d+){3,}|\d+(?:-| - )\d+[\s,;/]+\d+(?:-| - )\d+")
 _YEARS = range(1900, 2101)
+_LARGEST_CODE = 10
 _NEAR = 2  # tokens, between a word such as "pages" and its numbers
 
 
@@ -47,7 +50,8 @@ def extract(message: str, total: str | None = None, is_table: bool = False) -> E
         return Extract(text.strip("¿?!¡ ") if _is_keyed(text) else message)
     tokens = figure_tokens(text)
     if named := named_figures_in(tokens, total):
-        return Extract(" ".join(f"{name}={value}" for name, value in named.items()), has_total=True)
+        data = " ".join(f"{name}={value}" for name, value in named.items())
+        return Extract(data, statistics_in(text), has_total=True)
     if keyed := _keyed_part(text, tokens):
         return keyed
     run = _run(text, tokens)
@@ -114,6 +118,8 @@ def _table(
     outside = [token for token in tokens if not start <= token.start < end]
     parts = re.split(r"[^\W\d_]+|&", text[start:end])
     are_lists = all(len(re.findall(r"\d+", part)) > 2 for part in parts)
+    if are_lists and parts[1:] and all(map(_is_counts, parts)):
+        raise problem(Cause.BAD_COMPARISON)
     data = (" / " if are_lists else ",").join(part.strip(" ,") for part in parts)
     data = re.sub(r"(?<=\d) ?- ?(?=\d)", " ", data) if _DASHED.fullmatch(data) else data
     rows = number_rows(data)
@@ -124,6 +130,12 @@ def _table(
     if not is_table and any(token.text.isalpha() for token in outside):
         _require_counts(tokens, run, outside, data)
     return Extract(data, f"{text[:start]} {text[end:]}")
+
+
+def _is_counts(text: str) -> bool:
+    """Whether it is a table by itself, and no list of ratings."""
+    counts = [cells.amount(word) or 0 for word in re.findall(r"\d+", text)]
+    return len(counts) == FOURFOLD and max(counts) > _LARGEST_CODE
 
 
 def _heads_lists(below: str, length: int) -> bool:
@@ -176,6 +188,8 @@ def _without_chat_lines(message: str, text: str) -> Extract:
             around.append(lines.pop(end))
     if len(lines) == 1 and without_dates(text) != text:
         raise problem(Cause.UNREADABLE)
+    if len(lines) == 1:  # It may be a word problem.
+        around.append(statistics_in(tidied(lines[0])))
     return Extract("\n".join(lists.with_names(lines)), "\n".join(around))
 
 

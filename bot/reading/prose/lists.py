@@ -7,9 +7,11 @@ from bot.reading.prose.figures import figure_tokens
 from bot.reading.prose.tokens import has
 
 _NUMBERED = re.compile(r"\s*\(?(\d+)[.)]\s+(\S+[\s,;]+\S.*)")
-_AFTERTHOUGHT = re.compile(r"(?: *\.\.\.| *…| +\([nN] ?= ?\d+\)) *$", re.MULTILINE)
+_AFTERTHOUGHT = re.compile(r"(?: *\.\.\.| *…| +\((?:[nN] ?= ?\d+|\d+ [^\W\d]+)\)) *$", re.MULTILINE)
+_BULLET = re.compile(r"^ *[•●▪·] *", re.MULTILINE)
 _JOINED_BY_COMMAS = re.compile(r"\w(?:,\w){2,}(?: +\w(?:,\w){2,})+")
 _WORDS_THEN_NUMBERS = re.compile(r"\s*([^\W\d]+\.? (?:[^\W\d]+ )+)((?:\d+ +){2,}\d+)\s*")
+_VERBS = ("rated", "coded", "scored", "gave", "marked", "->", "→", "=>", "=")
 _FEWEST_RATINGS = 2
 
 
@@ -29,7 +31,14 @@ def in_lines(text: str) -> str:
         return text
     numbered = [found for line in lines if (found := _NUMBERED.fullmatch(line))]
     if _count_from_one([found[1] for found in numbered], len(lines)):
-        text = "\n".join(found[2] for found in numbered)
+        rows = [found[2].split() for found in numbered]
+        is_table = all(len(row) == len(rows) for row in rows) and re.search(r"\d\d", text)
+        text = "\n".join(
+            found[2] if is_table or ":" in found[2] else f"{found[1]}: {found[2]}"
+            for found in numbered
+        )
+    elif all(map(_BULLET.match, lines)):
+        text = _BULLET.sub("", text)
     return _AFTERTHOUGHT.sub("", text) if len(_AFTERTHOUGHT.findall(text)) > 1 else text
 
 
@@ -59,16 +68,22 @@ def _begin_with_two_words_of_a_name(rows: Sequence[Sequence[str]]) -> bool:
     are_marks = all(re.fullmatch(r"[A-ZА-Я]|\d", word) for word in seconds)
     if are_marks and all(has(figure_tokens(title), "rater") for title in titles):
         return True
-    are_surnames = all(word.istitle() and word.casefold() not in ratings for word in seconds)
+    are_surnames = all(
+        word.istitle() and word[2:] and word.casefold() not in ratings for word in seconds
+    )
+    are_surnames &= not any(word.istitle() and word[2:] for row in rows for word in row[2:])
     is_one_title = len({title.casefold() for title in titles}) == 1
-    return is_one_title and (are_surnames or _count_from_one(seconds, len(rows)))
+    are_numbered = all(map(str.isdecimal, seconds)) and seconds == sorted(
+        seconds, key=lambda n: (len(n), n)
+    )
+    return (is_one_title and are_numbered) or (are_surnames and all(map(str.istitle, titles)))
 
 
 def _have_a_verb(rows: Sequence[Sequence[str]]) -> bool:
     """Whether they begin as "Ana said" and "Rui said" do."""
     verb, *others = {row[1] for row in rows}
-    is_apart = not others and len(verb) > 2 and not any(verb in row[2:] for row in rows)
-    return is_apart and has(figure_tokens(verb), "filler")
+    is_apart = not others and not any(verb in row[2:] for row in rows)
+    return is_apart and (verb in _VERBS or (len(verb) > 2 and has(figure_tokens(verb), "filler")))
 
 
 def _count_from_one(marks: Sequence[str], size: int) -> bool:

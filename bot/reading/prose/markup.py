@@ -36,6 +36,8 @@ def _printed_by_r(text: str) -> str:
     """Without the places that R prints, such as [1] and [,2]. A vector is one line."""
     if not re.search(r"^ *\[1,?\] ", text, re.MULTILINE):
         return text
+    if re.search(r'"\w+ \w', text):  # Labels with spaces need commas between them.
+        text = re.sub(r'"(?=\s+(?:\[(?!1\])\d+\] +)?")', '",', text)
     text = re.sub(
         r"\n *\[(?!1\])\d+\] ", " ", re.sub(r'\[(?:,\d+|\d+,)\]|\nLevels: .*|"', "", text)
     )
@@ -54,8 +56,8 @@ def _printed_by_stata(text: str) -> str:
 
 
 def _without_shares(text: str) -> str:
-    """The counts alone, where each is followed by its share, as in 20 (40%)."""
-    bare, count = re.subn(r"(?<=\d) ?\([\d.,]+ ?%?\)", "", text)
+    """The counts alone, where each has its share beside it, as in 20 (40%)."""
+    bare, count = re.subn(r"(?<=\d) ?\([\d.,]+ ?%?\)|(?<![\d.,])[\d.,]+ ?% ?\((\d+)\)", r"\1", text)
     return bare if count >= FOURFOLD else text
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from bot.options import combined
 from bot.reading import cells
@@ -53,6 +53,7 @@ _SECTIONS = {
     "views": "v",
 }
 _TELLING = set("wm0<ulqg%fes")
+_UNMISTAKABLE = ("ac1", "pabak")  # Alpha may be a level, and Scott a rater.
 _WEIGHTED_FAMILIES = {"ac1": "ac2", "fleiss": "fleiss"}
 _LONGEST_WISH, _LONGEST_NAME = 200, 80  # characters
 
@@ -99,11 +100,22 @@ def wishes_in(words: str, names: Names, is_beside_data: bool = False) -> Wishes:
 
 def _without_subject(clause: Sequence[Token]) -> Sequence[Token]:
     """Only the wishes of "weighted kappa between the radiologists", if it plainly asks for them."""
-    letters = set(map(_letter, clause))
-    is_plain = letters <= set("glqu%ifab#r?") | {""} and not has(clause, "no", "hedge")
+    letters = "".join("κ" if token.is_("kappa") else _letter(token) or " " for token in clause)
+    # In "T2-weighted" and "linear model", the word is part of the subject.
+    rest = re.sub("[glqu]*κ+[glqu]*|a[lq]g|[%i]", "", letters)
+    is_plain = set(rest) <= set("ab#r? ") and not has(clause, "no", "hedge")
     wishes = [token for token in clause if _letter(token) not in "b#r?"]
-    is_asked = has(clause, "kappa") and letters & set("glqu%")
-    return wishes if is_plain and is_asked else clause
+    return wishes if is_plain and "κ" in letters and set(letters) & set("glqu%") else clause
+
+
+def statistics_in(text: str) -> str:
+    """The words of tidied sentences that can only ask for a statistic, as a wish."""
+    tokens = tokens_of(text)
+    named = [
+        t.text for t in tokens if t.named("scales") or t.named("coefficients") in _UNMISTAKABLE
+    ]
+    levels = [a.text for a, b in pairwise(tokens) if (_letter(a), _letter(b)) == ("%", "i")]
+    return ". ".join([*named, *levels])
 
 
 def _with_weights(wishes: Iterable[dict[str, str]]) -> dict[str, str]:

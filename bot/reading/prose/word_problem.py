@@ -1,5 +1,6 @@
 """A table told in sentences. The user says which number is which, and the rest is worked out."""
 
+from collections import Counter
 from collections.abc import Mapping
 
 import numpy as np
@@ -41,7 +42,7 @@ def numbers_of_a_word_problem(message: str) -> list[int]:
         FOURFOLD - 1 <= len(counts) <= MOST_NUMBERS + _MOST_REPEATS
         and len(distinct) <= MOST_NUMBERS
     )
-    return distinct if is_told and is_prose and fits else []
+    return counts if is_told and is_prose and fits else []
 
 
 def four_counts(numbers: list[int], answered: str | None) -> list[int]:
@@ -50,6 +51,8 @@ def four_counts(numbers: list[int], answered: str | None) -> list[int]:
     known = {name: int(answer) for name, answer in answers.items() if answer != NOT_GIVEN}
     rank = _rank(known)
     name = next((n for n in SUMS if n not in answers and _rank(known | {n: 0}) > rank), None)
+    if name is None and Counter(numbers) - Counter([*known.values(), 2]):  # 2 may be the raters.
+        name = next((n for n in "adnbc" if n not in answers), None)  # It may contradict the rest.
     if name:
         raise _question(name, numbers, answers)
     again = Choice({"cells": NOT_GIVEN})
@@ -80,5 +83,7 @@ def _question(name: str, numbers: list[int], answers: Mapping[str, str]) -> Exce
         listed = ",".join(f"{n}:{value}" for n, value in {**answers, name: answer}.items())
         return Choice({"cells": listed}, answer)
 
-    unused_first = sorted(map(str, numbers), key=lambda number: number in answers.values())
+    unused_first = sorted(
+        dict.fromkeys(map(str, numbers)), key=lambda number: number in answers.values()
+    )
     return problem(Cause.WHICH_FIGURE, *map(choice, [*unused_first, NOT_GIVEN]), figure=name)

@@ -122,7 +122,9 @@ def _lines(lines: list[str], options: Options) -> Attempt:
             cells.amount(row[-1]) is not None for row in rows
         )
         raise problem(Cause.UNEVEN_LINES if is_data else Cause.UNREADABLE)
-    if all(cells.amount(row[0]) is None and _are_numbers([row[1:]]) for row in rows) and width > 2:
+    are_named = all(cells.amount(row[0]) is None for row in rows) and width > 2
+    lists = [row[1:] for row in rows]
+    if are_named and (_are_numbers(lists) or _numbers_the_items(rows[0][0], lists)):
         return _named_lines([row[0] for row in rows], [row[1:] for row in rows], options)
     if len({cells.normal_form(word) for row in rows for word in row}) == len(rows) * width or (
         len(rows) == width == 2
@@ -176,14 +178,15 @@ def _name_items(names: Sequence[str], rows: Rows, options: Options) -> bool:
     """Whether each line is an item, and not a rater. If it may be either, ask."""
     if options.layout:
         return options.layout == "columns"
-    hints = list(map(headers.hints, names))
-    if all(own & (Hint.ITEM | Hint.RATER) == Hint.ITEM for own in hints):
+    hints, (height, width) = list(map(headers.hints, names)), (len(rows), len(rows[0]))
+    are_called = all(own & (Hint.ITEM | Hint.RATER) == Hint.ITEM for own in hints)
+    if are_called and height > width:
         return True
-    if len(rows) > max(len(rows[0]), _FEW_RATERS) and not any(own & Hint.RATER for own in hints):
+    is_tall = height > max(width, _FEW_RATERS) or (height >= width and names[0].isdecimal())
+    if height > 2 and (are_called or is_tall) and not any(own & Hint.RATER for own in hints):
         answers = Choice({"layout": "columns"}), Choice({"layout": "rows"})
-        raise problem(
-            Cause.WHICH_LAYOUT, *preferring(any(map(str.isdecimal, "".join(names))), *answers)
-        )
+        are_numbered = any(map(str.isdecimal, "".join(names)))
+        raise problem(Cause.WHICH_LAYOUT, *preferring(are_numbered, *answers))
     return False
 
 
@@ -239,14 +242,13 @@ def _raters(names: list[str], rows: Rows, options: Options) -> Attempt:
 
 
 def _numbers_the_items(name: str, rows: Rows) -> bool:
-    """Whether the first of these lines holds ids. Ranks also differ, but so do the others'."""
+    """Whether the first of these lines counts them. Ranks may too, but then the others' differ."""
     ids, *others = rows
-    if len(others) < 2 or len(set(ids)) < len(ids):
-        return False
-    if headers.hints(name) & (Hint.ITEM | Hint.RATER) == Hint.ITEM:
-        return True
-    labels = {label for row in others for label in row}
-    return ids == [str(item + 1) for item in range(len(ids))] and 2 * len(labels) <= len(ids)
+    numbers = [int(found[1]) for text in ids if (found := re.fullmatch(r"\D*(\d{1,9})", text))]
+    are_counted = len(numbers) == len(ids) > 2 and all(b == a + 1 for a, b in pairwise(numbers))
+    is_called = headers.hints(name) & (Hint.ITEM | Hint.RATER) == Hint.ITEM
+    have_few_labels = 2 * len({label for row in others for label in row}) <= len(ids)
+    return len(others) > 1 and are_counted and (is_called or (have_few_labels and ids[0] == "1"))
 
 
 def _words(line: str) -> list[str]:

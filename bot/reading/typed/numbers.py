@@ -10,7 +10,7 @@ from bot.reading.contingency import FOURFOLD
 Rows = list[list[str]]
 _THIN_SPACE = re.compile(r"(?<=\d)[\u00a0\u202f\u2009\u2007](?=\d{3}(?!\d))")
 _BRACKETS = re.compile(r"[\])}]\s*[,;]?\s*[\[({]")
-_ALIKE_WITHIN = 3  # times
+_ALIKE_WITHIN = 2  # times
 _LONGEST_TABLE = 10**6  # characters
 
 
@@ -35,7 +35,9 @@ def number_rows(text: str) -> Rows | None:
         r"(?<=\d) (?=0\d\d(?!\d))", "'", "\n".join(lines_of(_THIN_SPACE.sub("'", text)))
     )
     readings: list[Rows] = []
-    for variant in dict.fromkeys([joined, plain, *_with_spaces_as_marks(plain)]):
+    for variant in dict.fromkeys(
+        [joined, plain, *([] if "\t" in text else _with_spaces_as_marks(plain))]
+    ):
         rows = _rows(variant)
         for split in (_keeping_commas, _splitting_commas):
             reading = [split(row) for row in rows]
@@ -56,8 +58,12 @@ def _with_spaces_as_marks(text: str) -> list[str]:
     """The ways to read 1 200; 300; 400; 1 500, or 1 200 300 above 400 1 500."""
     lines = [row.split() for row in _rows(text)]
     is_table = len(lines) > 1 and all(len(line) == len(lines) for line in lines)
-    sizes = [float(digits) for digits in re.findall(r"\d+", text)]
-    are_alike = max(sizes) < _ALIKE_WITHIN * min(sizes)  # 98 102 are two measurements.
+    sizes = [[float(digits) for digits in re.findall(r"\d+", " ".join(line))] for line in lines]
+    # Two raters' measurements are alike item by item, as in 98 102 above 99 100.
+    are_alike = len(lines) > 1 and len(set(map(len, sizes))) == 1
+    are_alike = are_alike and all(
+        max(own) < _ALIKE_WITHIN * min(own) for own in zip(*sizes, strict=True)
+    )
     if is_table or are_alike or not re.search(r"[\n;/|]|, ", text):
         return []
     return [
@@ -80,7 +86,7 @@ def rows_with_gaps(text: str) -> Rows | None:
     filled = [at for at in range(width) if any(row[at] for row in padded)]
     has_gaps = any(not row[at] for row in rows[1:] for at in filled if at < len(row))
     has_gaps |= not first and not all(rows[0][at] for at in filled)
-    is_table = len(filled) == len(rows)
+    is_table = len(filled) == len(rows) or all(sum(map(bool, row)) == len(rows) for row in rows)
     return [[row[at] for at in filled] for row in padded] if has_gaps and not is_table else None
 
 

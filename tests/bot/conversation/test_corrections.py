@@ -52,6 +52,13 @@ async def test_whoever_was_left_out_stays_out_when_the_rows_change(ana):
     assert "Left out: Bob." in card.text and "1: Ana · 2: Cy" in card.text
 
 
+@pytest.mark.parametrize(("words", "count"), [("rows=2-31", 30), ("item=id", 40)])
+async def test_whoever_was_left_out_stays_out_after_typed_options(ana, words, count):
+    rows = [["id", "Ana", "Bob", "Cy"], *([f"s{n}", *row] for n, row in enumerate(ROWS))]
+    await ana.say("without Bob", file=("x.csv", as_csv(rows).encode()))
+    assert shown([row[::2] for row in ROWS[:count]]) in (await ana.say(words)).text
+
+
 async def test_what_was_merged_goes_missing_with_its_category(ana):
     rows = study(60, 2, "abcd")
     await ana.say("merge=a>b", file=("x.csv", as_csv([["Ana", "Rui"], *rows]).encode()))
@@ -91,6 +98,9 @@ async def test_the_last_wish_leads(ana, wishes, headline):
         (f"Please calculate linear weighted kappa for my thesis: {TABLE}", "Linear weighted κ"),
         (f"Calcula el kappa ponderado de mi tesis: {TABLE}", "Quadratic weighted κ"),
         (f"kappa with Cicchetti-Allison weights for {TABLE}", "Linear weighted κ"),
+        (f"kappa for T2-weighted MRI: {TABLE}", "Cohen's κ"),
+        (f"kappa and chi squared for {TABLE}", "Cohen's κ"),
+        ("AC1 for both yes 20, both no 15, only A 5, only B 10", "Gwet's AC1"),
         (f"kappa for the radiologists but not the linear one: {TABLE}", "Cohen's κ"),
         ("linear weights\nlow mid high\nlow 15 2 3\nmid 1 13 2\nhigh 0 4 9", "Linear weighted κ"),
     ],
@@ -102,6 +112,47 @@ async def test_a_wish_beside_the_data_among_unknown_words(ana, message, headline
 async def test_a_wish_beside_the_data_that_is_not_granted_is_named(ana):
     assert "did not understand" in (await ana.say(f"kappa for {TABLE} merging mild ones")).text
     assert "did not understand" not in (await ana.say(f"kappa for my thesis: {TABLE}")).text
+
+
+OTHER = "10 5 1 / 4 8 3 / 2 3 9"
+
+
+@pytest.mark.parametrize(
+    ("wish", "option"),
+    [("merge 3 into 2", "merge=3>2"), ("linear", "weights=linear"), ("missing=3", "missing=3")],
+)
+async def test_a_change_to_a_comparison_holds_for_both_halves(ana, wish, option):
+    values = [(await ana.say(f"{option} {own}")).text.split("\n")[0][-6:] for own in (TABLE, OTHER)]
+    await ana.say(f"/compare {TABLE} vs {OTHER}")
+    for words in (wish, "99%"):
+        assert " → ".join(values) in (await ana.say(words)).text
+
+
+async def test_compare_takes_a_wish_and_tables_side_by_side(ana):
+    assert "Linear" in (await ana.say(f"/compare linear kappa {TABLE} vs {OTHER}")).text
+    assert "0.7000 → 0.4000" in (await ana.say("/compare 40 10 | 20 5\n5 45 | 10 15")).text
+
+
+async def test_a_word_problem_checks_the_figure_that_it_does_not_need(ana):
+    question = await ana.say(
+        "Two doctors saw 100 patients. They liked 30 together and 40 not at all, one liked 10 more "
+        "and the other another 10. Give kappa with a 99% confidence interval."
+    )
+    wrong = await ana.tap(question, "30", "40", "100", "10", "10")
+    assert "do not add up" in wrong.text
+    card = await ana.tap(wrong, "Start again", "30", "40", "It does not say", "10", "10")
+    assert "N = 90" in card.text and "99% interval" in card.text
+
+
+async def test_a_built_table_keeps_its_counts_under_numbers_given_out_of_order(ana):
+    question = await ana.say("/new 2,1")
+    for _ in range(4):
+        question = await ana.say(
+            {"1": "40", "2": "45", "12": "10", "21": "5"}[
+                "".join(re.findall("“(.)”", question.text))
+            ]
+        )
+    assert re.search(r"1 +40 +10\n2 +5 +45", question.text)
 
 
 def fleiss_of_a_study(chance, items, kappa, prevalence, raters):

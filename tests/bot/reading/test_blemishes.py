@@ -3,6 +3,7 @@
 import random
 import statistics
 
+import numpy as np
 import pandas as pd
 import pyreadstat
 import pytest
@@ -114,7 +115,7 @@ def test_a_far_off_code_among_measurements(code):
     assert_as_if_clean(result("", as_csv([HEADER, *numbered([[code, 51.2], *MEASURED])])))
 
 
-@pytest.mark.parametrize("codes", [(-2, -2), (-8, -9), (97, 98)])
+@pytest.mark.parametrize("codes", [(-2, -2), (-8, -9), (97, 98), (8, 9), (-1, -2)])
 def test_far_off_codes_among_scores(codes):
     file = as_csv([HEADER, *numbered([*SCORES[:9], [codes[0], 3], [2, codes[1]], *SCORES[9:]])])
     assert result("", file)["kappa"] == pytest.approx(plain_kappa(SCORES))
@@ -177,3 +178,89 @@ def test_the_key_stays_the_key_whatever_the_students_are_called(names):
     rows = zip(["Answer key", *names.split(",")], *answers, strict=True)
     found = results("", as_csv([["Name", *(f"Q{n}" for n in range(1, 13))], *rows]))
     assert found[0]["stats"]["kappa"] == pytest.approx(plain_kappa([row[:2] for row in answers]))
+
+
+@pytest.mark.parametrize("title", ["Average", "All good", "Social media"])
+@pytest.mark.parametrize("others", ["Review {} was long.", "Q{}"])
+def test_an_item_with_ratings_in_words_is_no_summary_whatever_it_is_called(title, others):
+    rows = [[title if n == 7 else others.format(n), *row] for n, row in enumerate(WORDS)]
+    assert result("", as_csv([["text", *HEADER[1:]], *rows]))["n"] == 40
+
+
+@pytest.mark.parametrize("ratings", [study(40, 3, "abc"), study(40, 3, [1, 2, 3])])
+def test_a_rater_whose_name_means_sum_is_a_rater(ratings):
+    names = ["Ana", "Rui", "Suma"]
+    rows = [[n, *each] for n, row in enumerate(ratings) for each in zip(names, row, strict=True)]
+    assert result("", as_csv([["item", "rater", "label"], *rows]))["raters"] == names
+
+
+def test_one_large_measurement_is_no_sum():
+    rows = [*MEASURED[:20], [900.5, 880.1], *MEASURED[20:]]
+    assert ask("", as_csv([HEADER[1:], *rows])).status == "result"
+
+
+def test_a_percentage_without_its_sign_is_no_share():
+    rows = [[f"{x}%", f"{y}%"] for x, y in MEASURED] + [["1.7%", 1.5]]
+    assert_as_if_clean(result("", as_csv([HEADER, *numbered(rows)])), [*MEASURED, [1.7, 1.5]])
+
+
+def test_another_numbering_after_the_raters_is_not_theirs():
+    rows = [[n, *row, 41 - n] for n, row in enumerate(WORDS, 1)]
+    assert result("", as_csv([[*HEADER, "Random ID"], *rows]))["n"] == 40
+
+
+def test_a_code_that_is_missing_in_one_variable_stays_a_score_in_another():
+    pairs = zip([[9, 1], *study(39, 2, [0, 1])], study(40, 2, range(1, 10)), strict=True)
+    header = ["seen_rater1", "seen_rater2", "pain_rater1", "pain_rater2"]
+    found = results("", as_csv([header, *(seen + pain for seen, pain in pairs)]))
+    assert [each["n"] for each in found] == [39, 40]
+
+
+@pytest.mark.parametrize("other", [("Y", "N"), ("1", "0")])
+def test_two_words_for_each_answer_are_asked_about(other):
+    rows = study(40, 2, ["yes", "no"])
+    written = [[other[label == "no"] for label in row] for row in rows[:20]] + rows[20:]
+    assert result("", as_csv([HEADER, *numbered(written)]))["kappa"] == pytest.approx(
+        plain_kappa(rows)
+    )
+
+
+@pytest.mark.parametrize(
+    "forms", [("; ".join, ", ".join), (repr, repr), [lambda codes: str(np.array(codes))] * 2]
+)
+def test_sets_of_codes_however_they_are_written(forms):
+    sets = [("cost",), ("time",), ("trust",), ("cost", "time"), ("time", "trust")]
+    rows = study(40, 2, sets)
+    clean, written = (
+        as_csv(
+            [
+                HEADER,
+                *numbered(
+                    [form(codes) for form, codes in zip(own, row, strict=True)] for row in rows
+                ),
+            ]
+        )
+        for own in (["; ".join] * 2, forms)
+    )
+    assert result("", written)["alpha_masi"] == pytest.approx(result("", clean)["alpha_masi"])
+
+
+def test_groups_in_merged_cells():
+    rows = [[n, {0: "North", 20: "South"}.get(n, ""), *row] for n, row in enumerate(WORDS)]
+    found = results("by=site", as_csv([["ID", "site", *HEADER[1:]], *rows]))
+    assert [each["n"] for each in found] == [40, 20, 20]
+
+
+def test_statas_floats_equal_its_doubles(tmp_path):
+    frame = pd.DataFrame(SCORES, columns=["rater1", "rater2"]) / 10
+    frame.astype({"rater1": "float32"}).to_stata(tmp_path / "x.dta", write_index=False)
+    found = result("", ("x.dta", (tmp_path / "x.dta").read_bytes()))
+    assert found["kappa"] == pytest.approx(plain_kappa(SCORES))
+
+
+def test_two_files_of_one_name_are_asked_about():
+    files = [
+        (f"{name}.csv", as_csv([["id", "label"], *numbered(row[at:][:1] for row in WORDS)]))
+        for name, at in (("Ana", 0), ("Rui", 1), ("Ana", 0))
+    ]
+    assert [ask("", *files[:n]).status for n in (2, 3)] == ["result", "question"]

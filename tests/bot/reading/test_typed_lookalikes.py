@@ -17,7 +17,12 @@ NUMBERS = " ".join(map(str, range(1, 11)))
     [
         "Rater1 {}\nRater2 {}",
         "Rater 1 {}\nRater 2 {}",
-        "Day 1 {}\nDay 2 {}",
+        "Day 1 {}\nDay 7 {}",
+        "Abstract: {}\nFull text: {}",
+        "Ana Silva {}\nRui Costa {}",
+        "Ana rated {}\nRui rated {}",
+        "• {}\n• {}",
+        "Item 11 12 13 14 15 16 17 18 19 20\nAna {}\nRui {}",
         "Dr Silva {}\nDr Costa {}",
         "Ana said {}\nRui said {}",
         "Ana:\n{}\nRui:\n{}",
@@ -63,6 +68,8 @@ def test_blank_cells_keep_their_places(separator, is_tall, gaps):
     [
         "Yes 20 5 25\nNo 10 15 25",
         "20 (40%) 5 (10%)\n10 (20%) 15 (30%)",
+        "40% (20) 10% (5)\n20% (10) 30% (15)",
+        "20\t\t5\n10\t15",
         "Predicted 0 Predicted 1\nActual 0 20 5\nActual 1 10 15",
         "2 000 500\n1 000 1 500",
         "1 200 300\n600 900",
@@ -84,6 +91,10 @@ def test_tables_that_all_have_a_kappa_of_four_tenths(text):
     ("text", "status", "words"),
     [
         ("20 5 26\n10 15 25\n30 20 50", "question", "totals do not match"),
+        ("20 5 25\n10 15 24\n30 20 49", "question", "totals do not match"),
+        ("1. 3 3 2 3\n2. 1 1 1 2\n3. 2 2 2 2\n4. 4 4 4 5", "question", "more than one way"),
+        ("40 10 5 45 vs 20 5 10 15", "error", "/compare"),
+        ("both yes 20, both no 15, only A 5, only B 10, unsure 2", "question", "How many"),
         ("po=35 pe=25 n=50", "question", "or as percentages"),
         ("Ana: 25 yes 25 no\nRui: 30 yes 20 no", "error", "how often they agreed"),
         ("Ana: 1 2 1\nRui: 1 2 2\nAna: 2 1 2\nRui: 2 2 1", "error", "“Ana” has several lines"),
@@ -94,5 +105,23 @@ def test_what_cannot_be_told_gets_no_number(text, status, words):
     assert ask(text).status == status and words in said(text)
 
 
-def test_measurements_near_a_hundred_are_no_thousands():
-    assert result("level=continuous\n98 102 97 101\n99 100 95 103")["n"] == 4
+@pytest.mark.parametrize(
+    "text",
+    [
+        "98 102 97 101\n99 100 95 103",
+        "45 120 80 160\n48 118 82 155",
+        "4\t120\t8\t160\n9\t118\t3\t155",
+    ],
+)
+def test_measurements_are_no_thousands(text):
+    assert result(f"level=continuous\n{text}")["n"] == 4
+
+
+def test_a_patient_who_rates_is_a_rater():
+    lines = "Patient: 72 35 51 80 22\nNurse: 60 30 50 70 20\nDoctor: 70 20 40 80 10"
+    assert result(lines)["raters"] == ["Patient", "Nurse", "Doctor"]
+
+
+def test_labels_with_spaces_as_r_prints_them():
+    found = result('[1] "not ok" "ok" "ok" "not ok"\n[1] "not ok" "ok" "ok" "ok"')
+    assert (found["n"], found["kappa"]) == (4, 0.5)
