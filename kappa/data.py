@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from kappa.arrays import Ints
+from kappa.arrays import Floats, Ints
 from kappa.errors import DataError
 from kappa.guards import require_wide
-from kappa.labels import MISSING, Categories, declared_order, encode
+from kappa.labels import MISSING, Categories, declared_order, encode, numbers_of
 
 MAX_TOTAL = 10**15  # Below 2**53, so floats hold every count exactly.
 MAX_TABLE_CATEGORIES = 2000
@@ -86,6 +86,11 @@ class Ratings:
     @property
     def repeats(self) -> Ints:
         return np.ones(len(self.codes), np.int64) if self.frequency is None else self.frequency
+
+    @cached_property
+    def values(self) -> Floats | None:
+        """Each category's number; None unless all are numbers."""
+        return numbers_of(self.categories)
 
     @cached_property
     def patterns(self) -> "Ratings":

@@ -146,7 +146,7 @@ def penalties(weights: Weights, k: int, ordered: bool) -> Floats:
 def weighted(weights: Weights, k: int, ordered: bool) -> Matrix:
     """1 − w_ij, for agreement weights w between 0 and 1."""
     matrix = penalties(weights, k, ordered)
-    return Matrix(matrix / full_penalty(weights, matrix))
+    return Matrix(matrix if weights is None else matrix / full_penalty(weights, matrix))
 
 
 def full_penalty(weights: Weights, matrix: Floats) -> float:

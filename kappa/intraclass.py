@@ -10,9 +10,9 @@ import numpy as np
 from kappa.arrays import ROUNDING_ERROR, Floats, Ints
 from kappa.coefficient import Coefficient, Method, Test
 from kappa.components import Components, reml
-from kappa.data import as_ratings
+from kappa.data import Ratings, as_ratings
 from kappa.errors import DataError, OptionError
-from kappa.labels import MISSING, Categories, numeric_values
+from kappa.labels import MISSING, numbers_of
 from kappa.tally import Crowd
 
 IccForm = Literal["1", "2", "3", "1k", "2k", "3k"]
@@ -74,17 +74,17 @@ def variances(measurements: Any, are_named: bool = True) -> Anova | Fit:
         codes = np.repeat(data.codes, data.repeats, axis=0)
         item, rater = np.nonzero(codes != MISSING)
         label = codes[item, rater]
-    values, is_paired = _numbers(data.categories)[label], np.bincount(item)[item] > 1
+    values, is_paired = _numbers(data)[label], np.bincount(item)[item] > 1
     if not is_paired.any():
         raise DataError("no item has two ratings")
     return Fit(item[is_paired], rater[is_paired] if are_named else None, values[is_paired])
 
 
-def _numbers(categories: Categories) -> Floats:
-    numbers = numeric_values(categories)
+def _numbers(data: Ratings | Crowd) -> Floats:
+    numbers = data.values if isinstance(data, Ratings) else numbers_of(data.categories)
     if numbers is None:
         raise DataError("measurements must be finite numbers")
-    return np.array(numbers)
+    return numbers
 
 
 def components_of(found: Anova | Fit) -> Components:
@@ -106,7 +106,7 @@ def anova(measurements: Any) -> Anova:
     data = as_ratings(measurements, are_labels=False)
     codes = np.ascontiguousarray(data.codes.T)  # NumPy is slow to sum along a few raters.
     complete = (codes != MISSING).all(axis=0)
-    values = _numbers(data.categories).take(codes.compress(complete, axis=1))
+    values = _numbers(data).take(codes.compress(complete, axis=1))
     repeats = data.repeats[complete].astype(float)
     n, k = int(repeats.sum()), data.raters
     if n < 2:

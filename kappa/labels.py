@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from kappa.arrays import Ints, used_in
+from kappa.arrays import Floats, Ints, used_in
 from kappa.errors import DataError
 
 MISSING = -1
@@ -65,6 +65,11 @@ def numeric_values(labels: Collection[Any]) -> list[float] | None:
     except (TypeError, ValueError):
         return None
     return values if all(map(math.isfinite, values)) else None
+
+
+def numbers_of(categories: Categories) -> Floats | None:
+    values = numeric_values(categories)
+    return None if values is None else np.array(values, float)
 
 
 def factorize(labels: Collection[Any]) -> tuple[Ints, list[Any]]:

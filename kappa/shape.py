@@ -9,7 +9,7 @@ import numpy as np
 from kappa.arrays import Floats
 from kappa.data import Counts, Ratings, Shares, Table
 from kappa.intraclass import Anova, Fit, variances
-from kappa.labels import MISSING, numeric_values
+from kappa.labels import MISSING, numbers_of
 from kappa.samples import MOST_COMPARED_RATERS, Sample
 from kappa.study import NUMERIC_LEVELS, Level
 from kappa.tally import Crowd, Tally, tally
@@ -69,8 +69,14 @@ class Shape:
     @cached_property
     def values(self) -> Floats:
         """Each category's number; empty unless they are ordered numbers."""
-        numbers = numeric_values(self.sample.scale.categories) if self.is_ordered else None
-        return np.array(numbers or [], dtype=float)
+        data, numbers = self.sample.data, None
+        if self.is_ordered:
+            numbers = (
+                data.values
+                if isinstance(data, Ratings)
+                else numbers_of(self.sample.scale.categories)
+            )
+        return np.empty(0) if numbers is None else numbers
 
     @property
     def has_values(self) -> bool:

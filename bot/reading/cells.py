@@ -76,7 +76,7 @@ def _number_form(value: float) -> str:
 
 
 def number(folded: str) -> float | None:
-    if folded[-1:].isalpha():
+    if folded[-1:].isalpha() or folded[:1].isalpha():
         return None
     if not _NUMBER.fullmatch(folded):
         folded = folded.removesuffix("%").rstrip()

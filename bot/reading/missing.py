@@ -11,15 +11,15 @@ from bot.options import Options
 from bot.problems import Cause, Choice, Problem, preferring, problem
 from bot.reading import cells, orders
 from bot.reading.spellings import BLANK, Spellings
-from kappa.arrays import Flags, Floats, Ints, used_in
+from kappa.arrays import Floats, Ints, used_in
 
 _DOUBTFUL_WORDS = (
     "?", "??", "skipped", "missing", "fehlt", "manquant", "mancante", "faltante", "пропуск",
 )  # fmt: skip
 _NINES = (99, 999, 9999, 99999, 999999, 99.9, 999.9, 9999.9, 99.99, 999.99)
 _HIGH_SENTINELS = (*_NINES, 98, 998, 9998, 97, 997, 9997, 88, 888, 8888, 77, 777, 7777)
-_FAR_SENTINELS = np.array([*_HIGH_SENTINELS, *(-code for code in (7, 8, 9, *_HIGH_SENTINELS))])
-_SENTINELS = np.array([8, 9, -1, -2, -3, *_FAR_SENTINELS])
+_FAR_SENTINELS = (*_HIGH_SENTINELS, *(-code for code in (7, 8, 9, *_HIGH_SENTINELS)))
+_SENTINELS = frozenset([8, 9, -1, -2, -3, *_FAR_SENTINELS])
 _PAIRED_SENTINELS, _ONLY_IN_A_PAIR = ((8, 9), (-1, -2)), 8  # as for don't know and refused
 _SURE_SENTINEL = -99  # No scale from 0 up has a step so low.
 _LEAST_GAP_ABOVE = 4  # as from 5 to 9
@@ -67,8 +67,8 @@ def verdicts(
     words = {at: spellings.categories.forms[at] for at in used[is_word].tolist()}
     variable = _Variable(codes, item, set(words.values()), numbers[~is_word], options)
     judged = {at: variable.on_word(at, word) for at, word in words.items()}
-    for at in used[_are_among(numbers, _SENTINELS)].tolist():
-        judged[at] = variable.on_sentinel(spellings.categories.numbers[at])
+    for value in variable.sentinels:
+        judged |= dict.fromkeys(used[numbers == value].tolist(), variable.on_sentinel(value))
     judged |= {
         at: Verdict.LIKELY_MISSING
         for at, word in words.items()
@@ -100,6 +100,16 @@ class _Variable:
         """The words that are no marks."""
         return self.words - self.marks
 
+    @cached_property
+    def _ends(self) -> Floats:
+        """The lowest and the highest numbers: more than could all be codes for missing."""
+        ordered, most = np.sort(self.numbers), len(_SENTINELS) + 2
+        return np.append(ordered[:most], ordered[most:][-most:])
+
+    @property
+    def sentinels(self) -> list[float]:
+        return [value for value in self._ends.tolist() if value in _SENTINELS]
+
     @property
     def size(self) -> int:
         return len(self.answers) + len(self.numbers)
@@ -118,7 +128,7 @@ class _Variable:
 
     def on_sentinel(self, value: float) -> Verdict:
         """The verdict on a code such as 99, which means missing if it lies far off the scale."""
-        if not is_code_for_missing(value, self.numbers):
+        if not is_code_for_missing(value, self._ends):
             return Verdict.CATEGORY
         is_sure = value <= _SURE_SENTINEL and not self.options.level
         return Verdict.MISSING if is_sure else Verdict.LIKELY_MISSING
@@ -139,7 +149,7 @@ class _Variable:
 def is_code_for_missing(value: float, numbers: Floats) -> bool:
     """Whether it is a usual one and far from a variable's other numbers, as 9 is from 1 to 5."""
     pair = next((p for p in _PAIRED_SENTINELS if value in p and np.isin(p, numbers).all()), ())
-    scale = numbers[~_are_among(numbers, np.array([*_FAR_SENTINELS, value, *pair]))]
+    scale = numbers[(numbers != np.c_[[*_FAR_SENTINELS, value, *pair]]).all(axis=0)]
     if len(scale) < 2 or value not in _SENTINELS or (value == _ONLY_IN_A_PAIR and not pair):
         return False
     value = max(pair, key=abs, default=value)
@@ -150,11 +160,6 @@ def is_code_for_missing(value: float, numbers: Floats) -> bool:
     is_bipolar = low == 0 and high == -value  # as in −2, 0, 2
     is_below_zero = value < 0 <= low and low - value >= _LEAST_GAP_BELOW and not is_bipolar
     return is_far_above or is_below_zero or value <= min(_SURE_SENTINEL, low - 2 * (high - low))
-
-
-def _are_among(numbers: Floats, codes: Floats) -> Flags:
-    found: Flags = (numbers == codes[:, None]).any(axis=0)
-    return found
 
 
 def questions(doubtful: Mapping[int, Verdict], names: Sequence[str], option: str) -> list[Problem]:

@@ -26,6 +26,7 @@ _MOST_SLIPS = 2  # A spelling that is used more often may be meant.
 _LONGEST_SYMBOL = 4  # In a longer label, another letter case is a slip.
 _MOST_WORDED_STEPS = 10  # So few, such as 1a to 4a, are codes and have no unit.
 _NEXT_MAGNITUDE = 10
+_LONGEST_NUMBER = 24  # characters
 _LARGEST_SHARE, _MOST_MARKED = 2, 2 / 3
 
 
@@ -89,24 +90,21 @@ def spellings_of(variables: Sequence[Cells], options: Options) -> Spellings:
 
 def _numbered(forms: Sequence[str]) -> tuple[list[str], Ints]:
     """The different forms in order, and each one's place among them; -1 for the empty one."""
-    everything = ["", *forms]
-    order = np.array(sorted(range(len(everything)), key=everything.__getitem__))
-    ordered = np.array(everything, object)[order]
-    is_new = np.append(False, ordered[1:] != ordered[:-1])
-    codes = np.empty_like(order)
-    codes[order] = np.cumsum(is_new) - 1
-    return ordered[is_new].tolist(), codes[1:]
+    # Text of one width sorts twice as fast as objects, but every entry takes the longest's room.
+    kind = str if max(map(len, forms)) <= _LONGEST_NUMBER else object
+    ordered, codes = np.unique(np.array(["", *forms], kind), return_inverse=True)
+    return ordered[1:].tolist(), codes[1:] - 1
 
 
 def _named(
     forms: Sequence[str], codes: Ints, written: Sequence[_Written]
 ) -> tuple[list[str], list[Note]]:
     """Each category's commonest spelling, and a note of those that have several."""
-    texts = np.array([text for each in written for text in each.texts], object)
+    texts = np.fromiter(chain.from_iterable(each.texts for each in written), object)
     uses = np.concatenate([each.uses for each in written])
     names = np.full(len(forms) + 1, BLANK, object)  # The last place is for -1.
     names[codes] = texts
-    is_varied = np.isin(codes, codes[names[codes] != texts]) & (codes >= 0)
+    is_varied = np.isin(codes, codes[names[codes] != texts], kind="table") & (codes >= 0)
     variants: dict[int, Counter[str]] = {}
     for code, text, count in zip(codes[is_varied], texts[is_varied], uses[is_varied], strict=True):
         variants.setdefault(code, Counter())[text] += count

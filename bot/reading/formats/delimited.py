@@ -23,7 +23,7 @@ _ENCODINGS = (
     "gb18030", "cp932", "cp949",
 )  # fmt: skip
 _SEPARATORS = [",", ";", "\t", "|"]
-_OPENING = 1 << 18  # characters from which the width is taken
+_OPENING = 1 << 16  # characters from which the width is taken
 _SNIFFED_LINES = 80
 _SNIFFED_CHARACTERS = 12_000
 

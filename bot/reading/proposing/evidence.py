@@ -143,7 +143,8 @@ def _belongs(column: Column, member: Column, uses: dict[int, int]) -> bool:
         shared = min(high, other_high) - max(low, other_low)
         return bool(shared > _SHARED_RANGE * (max(high, other_high) - min(low, other_low)))
     return (
-        _share_within(column.uses, uses) >= _SHARED_USES
+        (column.size > 0 and column.uses.keys() <= uses.keys())
+        or _share_within(column.uses, uses) >= _SHARED_USES
         or _share_within(uses, column.uses) >= _SHARED_USES
     )
 

@@ -30,7 +30,7 @@ def is_summary_title(form: str) -> bool:
 def titles_among_ids(column: Cells) -> set[str]:
     """The texts such as Mean or Subtotal, in a column whose other texts are numbered."""
     texts = [column.texts[code] for code in np.unique(column.codes).tolist()]
-    worded = [text for text in texts if not _NUMBERED.match(text)]
+    worded = [text for text in texts if not (text[-1:].isdecimal() or _NUMBERED.match(text))]
     if len(texts) - len(worded) < max(_FEWEST_IDS, len(worded)):
         return set()
     return {text for text in worded if headers.names_a_summary(text)}
