@@ -3,6 +3,7 @@
 import random
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from difflib import SequenceMatcher
 from functools import lru_cache
 
 from bot.lab.codebook import Question
@@ -51,13 +52,13 @@ class Round:
         return not (self.is_by_link or self.plan.shares_names)
 
     def worded_as(self, later: "Round") -> "Round":
-        """With the later wording of each question that kept its place and its categories."""
+        """With the later wording of each question that was only reworded, and kept its place."""
         if len(self.questions) != len(later.questions):
             return self
         kept = {q.text for q in self.questions} & {q.text for q in later.questions}
         questions = [
             replace(own, text=new.text)
-            if not kept & {own.text, new.text} and set(own.categories) == set(new.categories)
+            if not kept & {own.text, new.text} and _is_reworded(own, new)
             else own
             for own, new in zip(self.questions, later.questions, strict=True)
         ]
@@ -100,6 +101,13 @@ class Progress:
     def is_finished(self) -> bool:
         """They have seen every item, and rated more than they skipped."""
         return self.rated + self.skipped >= self.due and self.rated > self.skipped
+
+
+def _is_reworded(before: Question, now: Question) -> bool:
+    """Any two questions may have yes and no, so their words must be alike too."""
+    shared = SequenceMatcher(None, before.text.casefold(), now.text.casefold()).find_longest_match()
+    is_alike = shared.size >= min(len(before.text), len(now.text)) / 2
+    return is_alike and set(before.categories) == set(now.categories)
 
 
 @lru_cache(maxsize=64)

@@ -5,9 +5,11 @@ from dataclasses import replace
 from pathlib import PurePath
 
 from bot import figures
-from bot.analysis import Findings
+from bot.analysis import Findings, findings_of
 from bot.comparing import contrasts_between
 from bot.i18n import Voice, voice
+from bot.lab.round import Round
+from bot.options import parse_options
 from bot.pipeline.as_json import result_figures
 from bot.pipeline.inputs import findings_for
 from bot.pipeline.job import Job, Outcome
@@ -16,6 +18,7 @@ from bot.presentation.since_before import since_before
 from bot.problems import Cause, Problem, problem
 from bot.reading import LocalFile
 from bot.reply import Block, Reply, aside
+from kappa.study import Study
 
 _LEAVING_THE_DATA = {"view", "confidence", "scale", "coefficient", "weights"}
 
@@ -63,8 +66,21 @@ def round_change(job: Job, now: Findings, t: Voice) -> list[Block]:
     earlier = replace(earlier, round=earlier.round.worded_as(job.round.round))
     try:
         before = findings_for(replace(job, round=earlier), ())
+        if len(earlier.round.questions) != len(job.round.round.questions):
+            before, now = _named(before, earlier.round, job), _named(now, job.round.round, job)
         are_same = job.round.items == earlier.items
         found = contrasts_between(before, now, ("", ""), "same" if are_same else "different")
     except Problem:
         return [aside(t("The round before has no question in common with this one."))]
     return since_before(before, now, found, t)
+
+
+def _named(findings: Findings, of: Round, job: Job) -> Findings:
+    """A lone question's variable has no name, and needs it to be found among several."""
+    study = findings.reading.data
+    if not isinstance(study, Study) or of.questions[1:]:
+        return findings
+    study = replace(study, variables=[replace(study.variables[0], name=of.questions[0].text)])
+    return findings_of(
+        replace(findings.reading, data=study), parse_options(job.options), findings.preferences
+    )

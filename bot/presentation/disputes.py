@@ -47,7 +47,8 @@ def ratings(dispute: Dispute, has_names: bool, t: Voice) -> list[str]:
         and all(name for name, _ in dispute.ratings)
     ):
         return [f"{clip(name, 24)}{t.colon}{label(given)}" for name, given in dispute.ratings]
-    tally = Counter(given for _, given in dispute.ratings)
+    # Ties must not stand in the raters' order, which the card gives.
+    tally = Counter(sorted(given for _, given in dispute.ratings))
     return [
         f"{label(given)} × {t.number(count)}" for given, count in tally.most_common(_MOST_NAMED)
     ]
@@ -56,7 +57,7 @@ def ratings(dispute: Dispute, has_names: bool, t: Voice) -> list[str]:
 def notes(written: Sequence[tuple[str, str]], has_names: bool, t: Voice) -> list[str]:
     return [
         f"✎ {clip(name, 24)}{t.colon}{clip(words, 200)}" if has_names else f"✎ {clip(words, 200)}"
-        for name, words in written[:4]
+        for name, words in sorted(written, key=lambda note: note[1])[:4]
     ]
 
 

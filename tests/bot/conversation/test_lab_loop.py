@@ -296,6 +296,16 @@ async def test_an_item_that_nobody_rated_stays_in_a_round_of_two_questions(ana, 
     assert {row[0] for row in rows[1:]} == {"s0", "s1", "s2"}
 
 
+async def test_an_unnamed_tally_does_not_show_who_gave_which_rating(app, telegram):
+    group = [Person(telegram, n, group=GROUP) for n in (1, 2)]
+    announcement = await start_round(group[0], ["a", "b"], 2)
+    for member, ratings in zip(group, ("ab", "ba"), strict=True):
+        await rate(member, await join(member, announcement), ratings, 2)
+    screen = await group[0].tap(await close(group[0], announcement, app), "Resolve", "One person")
+    assert "a × 1\nb × 1" in screen.text
+    assert "a × 1\nb × 1" in (await group[0].tap(screen, "a")).text
+
+
 async def test_voice_items_two_open_rounds_and_skipping_everything(ana, app):
     await ana.say("/round calm, angry")
     for n in range(2):

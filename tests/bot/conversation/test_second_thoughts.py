@@ -11,6 +11,7 @@ from bot.lab.codebook import Question, parse_codebook
 from bot.lab.decisions import Decision, Way
 from bot.lab.ratings import Headings, Records
 from bot.lab.round import Item, Member, Round
+from bot.pipeline import Job, answer
 from bot.preferences import Preferences
 from bot.reading.formats import LocalFile
 from bot.reading.item_list import listed_items
@@ -181,6 +182,26 @@ def test_a_reworded_question_is_still_compared():
     later = asking("Keep the paper?", "RCT?")
     assert asking("Keep it?", "RCT?").worded_as(later) == later
     assert asking("RCT?", "Keep it?").worded_as(later) == asking("RCT?", "Keep it?")
+    assert asking("Polite?", "RCT?").worded_as(later) == asking("Polite?", "RCT?")
+
+
+@pytest.mark.parametrize(
+    "asked", [(["Kind?", "Urgent?"], ["Urgent?"]), (["Urgent?"], ["Kind?", "Urgent?"])]
+)
+def test_a_question_is_compared_when_another_comes_or_goes(asked):
+    def records(texts, seed):
+        given = {text: study(30, 2, [0, 1], seed + len(text)) for text in texts}
+        of = Round("r", 1, None, 0, 1, "en", [Question(["y", "n"], text) for text in texts], 30)
+        members = [
+            Member(at, name, answers={n: [given[text][n][at] for text in texts] for n in range(30)})
+            for at, name in enumerate(["Ana", "Rui"])
+        ]
+        items = [Item(str(n), []) for n in range(30)]
+        return Records(of, items, members, Headings("rater", "pair", "rating")), given["Urgent?"]
+
+    (before, first), (now, second) = records(asked[0], 0), records(asked[1], 9)
+    card = answer(Job(round=now, round_before=before)).replies[0].plain()
+    assert f"{plain_kappa(first):.2f} → {plain_kappa(second):.2f}" in card
 
 
 async def test_a_rise_since_the_round_before_is_called_a_rise(lab, app):
