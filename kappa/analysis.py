@@ -175,6 +175,10 @@ def agreement(
     ('kappa', 0.615)
     """
     if isinstance(data, Table | Counts):
+        if any(
+            each is not None for each in (item, rater, label, by, occasion, cluster, key, order)
+        ):
+            raise OptionError("counts have no columns to name, and take their order as categories=")
         data = counts_sample(data, level="ordinal" if weights is not None else level)
     elif not isinstance(data, Study | Sample):
         roles = {

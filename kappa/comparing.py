@@ -80,6 +80,7 @@ def compare(first: Coefficient, second: Coefficient, level: float = 0.95) -> Com
     >>> round(found.difference, 2), round(found.test.p, 2), round(found.wald.p, 3)
     (0.3, 0.03, 0.039)
     """
+    first, second = (getattr(each, "headline", each) for each in (first, second))  # of a Result
     if not (isinstance(first, Coefficient) and isinstance(second, Coefficient)):
         raise OptionError("compare takes two results, such as those of cohen()")
     if first.value is None or second.value is None:

@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from kappa.arrays import Floats, Ints
+from kappa.crosstabs import is_crosstab, table_by_name, votes_by_name
 from kappa.errors import DataError
-from kappa.guards import require_wide
+from kappa.guards import require_aligned, require_wide
 from kappa.labels import MISSING, Categories, declared_order, encode, numbers_of
 
 MAX_TOTAL = 10**15  # Below 2**53, so floats hold every count exactly.
@@ -37,8 +38,8 @@ class Table:
     def __init__(
         self, counts: ArrayLike, categories: Sequence[Hashable] | None = None, ordered: bool = True
     ) -> None:
-        if categories is None and hasattr(counts, "columns"):
-            counts, categories, ordered = _matched_by_name(counts)
+        if hasattr(counts, "columns"):
+            counts, categories, ordered = table_by_name(counts, categories, ordered)
         array = _whole_numbers(counts)
         # Python integers cannot overflow, and are quicker than numpy on small tables.
         rows = array.tolist()
@@ -133,9 +134,9 @@ class Counts:
     def __init__(
         self, counts: ArrayLike, categories: Sequence[Hashable] | None = None, ordered: bool = True
     ) -> None:
+        if hasattr(counts, "columns"):
+            counts, categories, ordered = votes_by_name(counts, categories, ordered)
         array = _whole_numbers(counts)
-        if categories is None and hasattr(counts, "columns"):
-            categories = list(counts.columns)
         if array.min() < 0:
             raise DataError("counts cannot be negative")
         names = _names(categories, array.shape[1])
@@ -179,6 +180,7 @@ def ratings(rows: Any, categories: Sequence[Hashable] | None = None) -> Ratings:
     raters: list[Hashable] = []
     if isinstance(rows, Mapping):
         raters, columns = list(rows), list(rows.values())
+        require_aligned(columns)
     elif hasattr(rows, "columns") and hasattr(rows, "items"):
         if is_crosstab(rows):
             raise DataError("this looks like a crosstab: pass Table(it), or it.to_numpy() if not")
@@ -278,30 +280,3 @@ def _names(categories: Sequence[Hashable] | None, k: int) -> Categories:
     if len(categories) != k or len(set(categories)) != k:
         raise DataError(f"{k} different category names are needed")
     return tuple(categories)
-
-
-def _matched_by_name(frame: Any) -> tuple[ArrayLike, Categories | None, bool]:
-    """A pandas crosstab's counts, squared up by name, with its categories."""
-    if frame.index[-1:].tolist() == frame.columns[-1:].tolist() in (["All"], ["Total"]):
-        frame = frame.iloc[:-1, :-1]
-    rows, columns = list(frame.index), list(frame.columns)
-    is_unlabelled = rows == list(range(len(rows))) or not set(rows) & set(columns)
-    if is_unlabelled and frame.index.name is None:
-        return frame.to_numpy(), None, True
-    _, names, numeric = encode([rows + columns])
-    if rows == columns:
-        # pandas sorts words alphabetically, which is no order to weight by.
-        is_declared = declared_order([frame.index]) is not None
-        return frame.to_numpy(), tuple(rows), numeric or is_declared or tuple(rows) != names
-    return frame.reindex(index=names, columns=names, fill_value=0).to_numpy(), names, numeric
-
-
-def is_crosstab(frame: Any) -> bool:
-    if (
-        not (hasattr(frame, "columns") and hasattr(frame, "iloc"))
-        or len(frame) > len(frame.columns) + 1
-    ):
-        return False
-    rows, columns = set(frame.index), set(frame.columns)
-    is_named = frame.index.name is not None and frame.columns.name is not None
-    return is_named and bool(rows & columns)

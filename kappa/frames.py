@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 
 from kappa.arrays import Ints, crossed
-from kappa.data import Ratings, as_ratings, is_crosstab
+from kappa.crosstabs import is_crosstab
+from kappa.data import Ratings, as_ratings
 from kappa.errors import DataError, OptionError, OrderError
-from kappa.guards import JUDGED_ROWS
+from kappa.guards import JUDGED_ROWS, require_aligned
 from kappa.labels import MISSING, declared_order, encode, numeric_values
 from kappa.study import (
     LEVELS,
@@ -113,8 +114,12 @@ def _columns(data: Any) -> dict[Hashable, Any]:
     try:
         if hasattr(data, "items") and not hasattr(data, "dtype"):
             columns = dict(data.items())
+            require_aligned(list(columns.values()))
             if hasattr(data, "columns") and len(columns) < len(data.columns):
                 raise DataError("two columns have the same name")
+        elif any(isinstance(row, Mapping) for row in data):
+            names = dict.fromkeys(name for row in data for name in row)
+            columns = {name: [row.get(name) for row in data] for name in names}
         else:
             rows = [] if any(isinstance(row, str) for row in data) else data
             columns = dict(enumerate(map(list, zip(*rows, strict=True)), 1))
@@ -144,6 +149,8 @@ def _coded(
     """Numbers come sorted, and other names in the order of the data."""
     if not names:
         return None, []
+    if names[1:]:
+        raise OptionError("only item= and label= take several columns: join the others into one")
     [codes], categories, is_ordered = encode([columns[names[0]]])
     present, first = np.unique(codes[codes >= 0], return_index=True)
     order = present if is_ordered else present[np.argsort(first)]
@@ -168,8 +175,10 @@ def _scale(
         raise OptionError(f"level must be one of {', '.join(LEVELS)}")
     if level == "sets" or (level is None and _holds_sets(columns[0])):
         columns, level = [[_as_set(cell) for cell in column] for column in columns], "sets"
-    if order is not None and not is_alone and not set(encode(columns).categories) <= set(order):
-        order = None  # It is meant for another variable.
+    if order is not None and not is_alone:
+        used = set(encode(columns).categories)
+        # With few of its labels in it, the order is meant for another variable.
+        order = order if len(used - set(order)) <= len(used) / 4 else None
     is_declared = order is not None or declared_order(columns) is not None
     codes, categories, is_ordered = encode(columns, order)
     label, values = np.concatenate(codes), numeric_values(categories)

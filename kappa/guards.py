@@ -3,6 +3,7 @@
 Only the shape of the data counts here, never how well raters agree. `ratings(rows)` skips this.
 """
 
+import re
 from collections.abc import Sequence
 from itertools import permutations
 from typing import Any
@@ -24,6 +25,9 @@ _FEW_LABELS = 4  # Ids and names would add more.
 _SHARED_LABELS = 1.5  # Raters together use at most so many times the labels of any one.
 _MOST_ITEMS_PER_ROW = 0.75  # In long form, items repeat.
 _LEAST_FILLED = 0.6  # of the grid of items × raters
+_WIDEST_NUMBERING = 1.5  # the range of row numbers over their count, where some were dropped
+_USUAL_TOTAL = 0.8  # of the items have all their votes
+_ID = re.compile(r"(.*[_ ])?id|item|subject|index", re.IGNORECASE)
 _FOREIGN_NUMBERS = 4  # times the labels of the sparest rater
 
 
@@ -39,6 +43,14 @@ def require_wide(
             raise DataError(
                 f"this looks like counts per category: pass kappa.Counts(data).{_INSTEAD}"
             )
+    if (
+        isinstance(names[0], tuple)
+        and sum(len(set(level)) > 1 for level in zip(*names, strict=False)) > 1
+    ):
+        raise DataError(
+            "these columns cross two things, such as variables and raters: "
+            f"pass one variable's.{_INSTEAD}"
+        )
     if len(categories) <= _FEW_LABELS or len(names) > len(head):
         return
     used = [set(column) - {MISSING} for column in head.T[:_JUDGED_COLUMNS].tolist()]
@@ -50,11 +62,21 @@ def require_wide(
             "this looks like a row for each rating: call "
             f"kappa.agreement(data, item={item!r}, rater={rater!r}, label=...).{_INSTEAD}"
         )
-    if (odd := _not_a_rater(head, used, categories)) is not None:
+    if (odd := _not_a_rater(head, used, categories, names)) is not None:
         raise DataError(
             f"the column {names[odd]!r} does not look like a rater's: drop it, or name it in "
             f"kappa.agreement(data, item=..., rater=..., by=...).{_INSTEAD}"
         )
+
+
+def require_aligned(columns: Sequence[Any]) -> None:
+    """Refuse Series that pandas would pair otherwise than by position."""
+    indexes = [column.index for column in columns if hasattr(column, "iloc")]
+    for other in indexes[1:]:
+        if not other.equals(indexes[0]) and set(other) == set(indexes[0]):
+            raise DataError(
+                "these Series have one index in different orders: pass pandas.DataFrame(data)"
+            )
 
 
 def _counts(codes: Ints, categories: Categories) -> Floats | None:
@@ -90,11 +112,11 @@ def _is_a_table(values: Floats) -> bool:
 
 def _are_votes(values: Floats) -> bool:
     totals = values.sum(axis=1)
+    full = values[totals == totals.max()]
     return bool(
-        len(values) >= _FEWEST_FOR_A_PATTERN
-        and totals[0] >= 2
-        and (totals == totals[0]).all()
-        and np.ptp(values, axis=0).all()
+        len(full) >= max(_FEWEST_FOR_A_PATTERN, _USUAL_TOTAL * len(values))
+        and totals.max() >= 2
+        and np.ptp(full, axis=0).all()
     )
 
 
@@ -113,7 +135,20 @@ def _long_key(codes: Ints, used: Sequence[set[int]]) -> tuple[int, int] | None:
     return None
 
 
-def _not_a_rater(codes: Ints, used: Sequence[set[int]], categories: Categories) -> int | None:
+def _counts_rows(codes: Ints, numbers: Sequence[float]) -> bool:
+    """Whether its different `numbers` run on in order, or once each with few holes."""
+    span = max(numbers) - min(numbers) + 1
+    are_sorted = span == len(numbers) and (np.diff(codes) >= 0).all()
+    are_ids = (
+        span <= _WIDEST_NUMBERING * len(codes) and len(numbers) == len(codes) >= _FEWEST_LONG_ROWS
+    )
+    are_whole = not any(number % 1 for number in numbers)
+    return len(numbers) >= _FEWEST_FOR_A_PATTERN and bool(are_sorted or (are_ids and are_whole))
+
+
+def _not_a_rater(
+    codes: Ints, used: Sequence[set[int]], categories: Categories, names: Sequence[Any]
+) -> int | None:
     """A column of ids, names or texts."""
     for at, own in enumerate(used):
         others = [each for other, each in enumerate(used) if other != at]
@@ -122,12 +157,9 @@ def _not_a_rater(codes: Ints, used: Sequence[set[int]], categories: Categories) 
         if numbers is None:
             is_odd = foreign == own and len(own) > 1 and (len(others) > 1 or len(own) > 2 * fewest)
         else:
-            is_counter = (
-                max(numbers) - min(numbers) + 1 == len(own) >= _FEWEST_FOR_A_PATTERN
-                and (np.diff(codes[:, at]) >= 0).all()
-            )
+            is_counter = _counts_rows(codes[:, at], numbers)
             is_far_more_varied = fewest > 1 and len(foreign) > _FOREIGN_NUMBERS * (fewest + 1)
             is_odd = (is_counter and 2 * len(foreign) >= len(own)) or is_far_more_varied
-        if is_odd:
+        if is_odd or (len(own) == len(codes) and _ID.fullmatch(str(names[at]))):
             return at
     return None

@@ -32,14 +32,12 @@ def encode(columns: Sequence[Any], categories: Sequence[Hashable] | None = None)
     if len({len(codes) for codes, _ in factors}) > 1:
         raise DataError("every rater needs one entry per item; use None for a missing rating")
     used = dict.fromkeys(label for _, labels in factors for label in labels if label is not None)
+    if categories is None or "" not in categories:
+        used.pop("", None)
     if categories is None:
         values = numeric_values(used)
-        if (
-            values is not None
-            and len(set(values)) < len(values)
-            and not all(isinstance(label, str) for label in used)
-        ):
-            raise DataError("the same label appears both as a number and as text")
+        if any(isinstance(label, str) for label in used):
+            _require_one_spelling(list(used), values, [set(labels) for _, labels in factors])
         keys = list(map(str, used)) if values is None else values
         categories = [label for _, _, label in sorted(zip(keys, count(), used))]
         ordered = values is not None
@@ -56,6 +54,26 @@ def encode(columns: Sequence[Any], categories: Sequence[Hashable] | None = None)
         unchanged = lookup == list(range(len(lookup)))
         recoded.append(codes if unchanged else np.array([*lookup, MISSING], np.intp).take(codes))
     return Encoded(recoded, tuple(categories), ordered)
+
+
+def _require_one_spelling(
+    labels: Sequence[Hashable], values: Sequence[float] | None, by_rater: Sequence[set[Any]]
+) -> None:
+    """Refuse 1 beside "1", or "yes" beside "yes ". Case counts, unless nothing else is shared."""
+    forms: Sequence[Hashable] = [str(label).strip() for label in labels]
+    if by_rater[1:] and not set.intersection(*by_rater) - {None, ""}:
+        forms = values or [str(form).casefold() for form in forms]
+    elif values and not all(isinstance(label, str) for label in labels):
+        forms = values
+    if len(set(forms)) < len(forms):
+        first: dict[Hashable, Hashable] = {}
+        spelled = zip(forms, labels, strict=True)
+        a, b = next(
+            (first[form], own) for form, own in spelled if first.setdefault(form, own) is not own
+        )
+        raise DataError(
+            f"{a!r} and {b!r} look like one label: spell it one way, or list both in categories="
+        )
 
 
 def numeric_values(labels: Collection[Any]) -> list[float] | None:
