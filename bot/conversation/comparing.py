@@ -81,7 +81,8 @@ def _halves(words: str) -> list[str]:
         and all(len(row) == 2 and len(row[0].split()) == len(rows) for row in rows)
         and not _VERSUS.search(words)
     ):
-        return ["\n".join(side) for side in zip(*rows, strict=True)]  # side by side
+        # Side by side; but two such lines could as well be a table each.
+        return ["\n".join(side) for side in zip(*rows, strict=True)] if rows[2:] else []
     for parts in (
         _VERSUS.split(words),
         words.splitlines(),

@@ -76,10 +76,14 @@ def require_aligned_ids(frame: Frame, spec: Spec) -> None:
         for c in frame.columns
         if c.index not in rated and c.is_unique and (c.is_id or c.could_be_id)
     ]
+    rater_words = {word for at in rated for word in headers.words(frame.everything[at].name)}
     for first, second in pairwise(ids):
         have_raters = any(first.index < at < second.index < max(rated) for at in rated)
         is_filled = first.filled & second.filled
-        if have_raters and (first.codes != second.codes)[is_filled].any():
+        # As in id_a and id_b, or Ana ID and Rui ID; but not in Patient ID and Blinded ID.
+        differing = set(headers.words(first.name)) ^ set(headers.words(second.name))
+        are_called_alike = all(len(word) == 1 or word in rater_words for word in differing)
+        if have_raters and are_called_alike and (first.codes != second.codes)[is_filled].any():
             own, other = np.split(identify(Cells.joined([first.cells, second.cells])), 2)
             if np.isin(own[own >= 0], other).mean() >= MOSTLY:
                 raise problem(Cause.IDS_OUT_OF_STEP, names=[first.name, second.name])

@@ -68,7 +68,7 @@ def verdicts(
     variable = _Variable(codes, item, set(words.values()), numbers[~is_word], options)
     judged = {at: variable.on_word(at, word) for at, word in words.items()}
     for value in variable.sentinels:
-        judged |= dict.fromkeys(used[numbers == value].tolist(), variable.on_sentinel(value))
+        judged |= {at: variable.on_sentinel(at, value) for at in used[numbers == value].tolist()}
     judged |= {
         at: Verdict.LIKELY_MISSING
         for at, word in words.items()
@@ -126,12 +126,17 @@ class _Variable:
             return Verdict.LIKELY_MISSING
         return Verdict.CATEGORY
 
-    def on_sentinel(self, value: float) -> Verdict:
+    def on_sentinel(self, at: int, value: float) -> Verdict:
         """The verdict on a code such as 99, which means missing if it lies far off the scale."""
         if not is_code_for_missing(value, self._ends):
             return Verdict.CATEGORY
+        if _pair_of(value, self._ends) and self._share_of(at) >= _COMMON_SHARE:
+            return Verdict.LIKELY_CATEGORY
         is_sure = value <= _SURE_SENTINEL and not self.options.level
         return Verdict.MISSING if is_sure else Verdict.LIKELY_MISSING
+
+    def _share_of(self, at: int) -> float:
+        return float(np.count_nonzero(self.codes == at) / np.count_nonzero(self.codes >= 0))
 
     def _on_doubtful_word(self, at: int, word: str) -> Verdict:
         others = self.answers - {word}
@@ -141,25 +146,31 @@ class _Variable:
             forms = [*others, *(f"{number:g}" for number in self.numbers[:_PYTHON_VALUES])]
             is_python = self.size == _PYTHON_VALUES and orders.are_answers(forms)
             return Verdict.LIKELY_MISSING if is_python else Verdict.CATEGORY
-        share = np.count_nonzero(self.codes == at) / np.count_nonzero(self.codes >= 0)
+        share = self._share_of(at)
         is_common = word.isalpha() and share >= _COMMON_SHARE and self.size >= _FEWEST_WITH_OTHER
         return Verdict.LIKELY_CATEGORY if is_common else Verdict.LIKELY_MISSING
 
 
 def is_code_for_missing(value: float, numbers: Floats) -> bool:
     """Whether it is a usual one and far from a variable's other numbers, as 9 is from 1 to 5."""
-    pair = next((p for p in _PAIRED_SENTINELS if value in p and np.isin(p, numbers).all()), ())
+    pair = _pair_of(value, numbers)
     scale = numbers[(numbers != np.c_[[*_FAR_SENTINELS, value, *pair]]).all(axis=0)]
     if len(scale) < 2 or value not in _SENTINELS or (value == _ONLY_IN_A_PAIR and not pair):
         return False
     value = max(pair, key=abs, default=value)
     low, high = float(scale.min()), float(scale.max())
-    if pair and value < 0:
-        return low > 0 and high != -value
+    is_whole_scale = high - low + 1 == len(scale)
+    if value in (-2, -3):  # These are also steps, of a scale that is not all in use.
+        return is_whole_scale and low >= 0 and high > 1 - value
+    if pair and not is_whole_scale:
+        return False
     is_far_above = value - high >= max(_LEAST_GAP_ABOVE, high - low)
-    is_bipolar = low == 0 and high == -value  # as in −2, 0, 2
-    is_below_zero = value < 0 <= low and low - value >= _LEAST_GAP_BELOW and not is_bipolar
+    is_below_zero = value < 0 <= low and low - value >= _LEAST_GAP_BELOW
     return is_far_above or is_below_zero or value <= min(_SURE_SENTINEL, low - 2 * (high - low))
+
+
+def _pair_of(value: float, numbers: Floats) -> tuple[int, ...]:
+    return next((p for p in _PAIRED_SENTINELS if value in p and np.isin(p, numbers).all()), ())
 
 
 def questions(doubtful: Mapping[int, Verdict], names: Sequence[str], option: str) -> list[Problem]:

@@ -37,9 +37,10 @@ def cases(name: str, path: Path, is_spss: bool) -> Grid:
         labels = {cell_text(code): label for code, label in declared.items()} | {"": ""}
         is_ordinal = any(about.variable_measure.get(each) == "ordinal" for each in variables)
         apart = _off_the_scale(declared) if is_ordinal else set()
-        # A scale labelled only at its ends keeps its numbers.
-        if all(labels.keys() >= set(texts[variable]) for variable in variables):
-            texts |= {each: list(map(labels.__getitem__, texts[each])) for each in variables}
+        # A scale labelled only at its ends keeps its numbers, for all its raters.
+        numbered = {stem(each) or each for each in variables if set(texts[each]) - labels.keys()}
+        if worded := [each for each in variables if (stem(each) or each) not in numbered]:
+            texts |= {each: list(map(labels.__getitem__, texts[each])) for each in worded}
             far_off |= {declared[code] for code in apart}
             on_scale |= {declared[code] for code in declared.keys() - apart}
             if is_ordinal:

@@ -130,7 +130,7 @@ def _block_of_figures(rows: Sequence[Row], expected: Expectations, numbers: Sequ
     """Where untitled sums, means or tallies seem to begin below the data; else past all rows."""
     start, starts = max(len(rows) - BOTTOM_ROWS, _FEWEST_USUAL_ROWS), [len(rows)]
     gaps = [at for at in range(start, len(rows)) if _follows_gap(numbers, at)]
-    if gaps and gaps[0] + 1 < len(rows) and _is_tally(rows[gaps[0] :], rows[: gaps[0]]):
+    if gaps and gaps[0] + 1 < len(rows) and _is_tally(rows[gaps[0] :], rows[: gaps[0]], expected):
         starts.append(gaps[0])
     figures = summaries.first_of_figures(rows, start, expected.measured_columns)
     if figures is not None and not any(map(expected.names_an_item, rows[figures:])):
@@ -138,8 +138,10 @@ def _block_of_figures(rows: Sequence[Row], expected: Expectations, numbers: Sequ
     return min(starts)
 
 
-def _is_tally(block: Sequence[Row], above: Sequence[Row]) -> bool:
+def _is_tally(block: Sequence[Row], above: Sequence[Row], expected: Expectations) -> bool:
     """Whether, after their first cells, its rows hold numbers that are mostly off the scale."""
+    if expected.names_an_item(block[0]) and all(block[0][0] != row[0] for row in above):
+        return False
     figures = [["", *row[1:]] for row in block]
     are_numbers = all(cells.number(form) is not None for row in figures for form in row if form)
     return are_numbers and most_of(fit.misfits for fit in map(Expectations(above).fit_of, figures))

@@ -67,7 +67,12 @@ def _with_total(
         is_total = len(unnamed) == 1 and "n" not in figures and has(after, "list")
         return figures | {"n": unnamed[0].text} if is_total else None if unnamed else figures
     total = sum(each.count or 0 for each in numbers_in(tokens) if each not in unnamed)
-    raters = [a for a, b in pairwise(tokens) if a.count == 2 and b.is_("rater", "cue")]
+    first = next(each for each in numbers_in(tokens) if each not in unnamed)
+    raters = [
+        a
+        for a, b in pairwise(tokens)
+        if a.count == 2 and (a.start < first.start or b.is_("rater", "cue"))
+    ]
     rest = [each for each in unnamed if each not in raters]
     return figures if all(each.count in (total, total // 2) for each in rest) else None
 

@@ -118,14 +118,16 @@ def _table(
     outside = [token for token in tokens if not start <= token.start < end]
     parts = re.split(r"[^\W\d_]+|&", text[start:end])
     are_lists = all(len(re.findall(r"\d+", part)) > 2 for part in parts)
-    if are_lists and parts[1:] and all(map(_is_counts, parts)):
+    if re.search(r"\b(?:vs|versus)\b", text[start:end], re.IGNORECASE) and all(
+        map(_is_counts, parts)
+    ):
         raise problem(Cause.BAD_COMPARISON)
     data = (" / " if are_lists else ",").join(part.strip(" ,") for part in parts)
     data = re.sub(r"(?<=\d) ?- ?(?=\d)", " ", data) if _DASHED.fullmatch(data) else data
     rows = number_rows(data)
     if has(outside, *CELL_KINDS - {"no", "yes"}) or _has_header(text, start, rows):
         return None
-    if (rows and "\n" in data and not is_square(rows)) or _heads_lists(text[end:], len(run)):
+    if (rows and "\n" in data and not is_square(rows)) or _heads_lists(run, text[end:]):
         return None
     if not is_table and any(token.text.isalpha() for token in outside):
         _require_counts(tokens, run, outside, data)
@@ -138,10 +140,11 @@ def _is_counts(text: str) -> bool:
     return len(counts) == FOURFOLD and max(counts) > _LARGEST_CODE
 
 
-def _heads_lists(below: str, length: int) -> bool:
-    """Whether lines as long follow the run, as they follow the numbers of their items."""
+def _heads_lists(run: Sequence[Token], below: str) -> bool:
+    """Whether the run numbers the items of the lines below it."""
     lengths = [len(line.rpartition(":")[2].split()) for line in below.splitlines()[1:]]
-    return len(lengths) > 1 and len(set(lengths)) == 1 and lengths[0] - length in (0, 1)
+    are_as_long = len(lengths) > 1 and len(set(lengths)) == 1 and lengths[0] - len(run) in (0, 1)
+    return are_as_long and all(b.count == (a.count or 0) + 1 for a, b in pairwise(run))
 
 
 def _has_header(text: str, start: int, rows: list[list[str]] | None) -> bool:

@@ -57,7 +57,9 @@ def _printed_by_stata(text: str) -> str:
 
 def _without_shares(text: str) -> str:
     """The counts alone, where each has its share beside it, as in 20 (40%)."""
-    bare, count = re.subn(r"(?<=\d) ?\([\d.,]+ ?%?\)|(?<![\d.,])[\d.,]+ ?% ?\((\d+)\)", r"\1", text)
+    bare, count = re.subn(
+        r"(?<=\d) ?\((?:[\d.,]+ ?%|\d+[.,]\d+)\)|(?<![\d.,])[\d.,]+ ?% ?\((\d+)\)", r"\1", text
+    )
     return bare if count >= FOURFOLD else text
 
 

@@ -27,7 +27,6 @@ from bot.reading.typed.separators import separator_of, split
 _NAMED_LINE = re.compile(r"(?!\d+:\d\d\b)([^:]{1,60}?) ?: ?(.+)")
 _RULE = re.compile(r"(?![+-][ ;][+-]$)[-|:+= ]*")  # But + and - may name two categories.
 _TALL = 8  # So many short lines are items pasted from a sheet, not raters.
-_FEW_RATERS = 4
 _LARGEST_CODE = 10
 _ROWS_WITHOUT_TOTALS = 3  # of the smallest table, with its header
 
@@ -124,7 +123,9 @@ def _lines(lines: list[str], options: Options) -> Attempt:
         raise problem(Cause.UNEVEN_LINES if is_data else Cause.UNREADABLE)
     are_named = all(cells.amount(row[0]) is None for row in rows) and width > 2
     lists = [row[1:] for row in rows]
-    if are_named and (_are_numbers(lists) or _numbers_the_items(rows[0][0], lists)):
+    if are_named and (
+        _are_numbers(lists) or (rows[0][0].isalpha() and _numbers_the_items(rows[0][0], lists))
+    ):
         return _named_lines([row[0] for row in rows], [row[1:] for row in rows], options)
     if len({cells.normal_form(word) for row in rows for word in row}) == len(rows) * width or (
         len(rows) == width == 2
@@ -138,6 +139,10 @@ def _without_side_titles(lines: list[str]) -> list[str]:
     header, *body = (re.split(r"[\s;]+", line.strip("; ")) for line in lines)
     titles, names = set(header[::2]), header[1::2]
     are_titled = len(titles) == len({row[0] for row in body}) == 1 < len(names)
+    are_titled &= len(set(header)) == len(names) + 1 and len(header) == 2 * len(names)
+    are_titled &= all(len(row) == len(names) + 2 for row in body) and _are_numbers(
+        [row[2:] for row in body]
+    )
     if are_titled and [row[1:2] for row in body] == [[name] for name in names]:
         return [";".join(["", *names]), *(";".join(row[1:]) for row in body)]
     return lines
@@ -171,7 +176,8 @@ def _is_tally(words: Sequence[str]) -> bool:
     labels = [word for word, is_count in zip(words, are_counts, strict=True) if not is_count]
     takes_turns = all(first != second for first, second in pairwise(are_counts))
     are_labels = len(set(labels) - cells.MISSING_MARKS) == len(labels) > 1
-    return takes_turns and are_labels and 2 * len(labels) == len(words)
+    is_large = any((cells.amount(word) or 0) > _LARGEST_CODE for word in words)
+    return is_large and takes_turns and are_labels and 2 * len(labels) == len(words)
 
 
 def _name_items(names: Sequence[str], rows: Rows, options: Options) -> bool:
@@ -182,11 +188,12 @@ def _name_items(names: Sequence[str], rows: Rows, options: Options) -> bool:
     are_called = all(own & (Hint.ITEM | Hint.RATER) == Hint.ITEM for own in hints)
     if are_called and height > width:
         return True
-    is_tall = height > max(width, _FEW_RATERS) or (height >= width and names[0].isdecimal())
+    are_numbered = any(map(str.isdecimal, "".join(names)))
+    is_tall = height >= (width if are_numbered else max(_TALL, 2 * width))
     if height > 2 and (are_called or is_tall) and not any(own & Hint.RATER for own in hints):
         answers = Choice({"layout": "columns"}), Choice({"layout": "rows"})
-        are_numbered = any(map(str.isdecimal, "".join(names)))
-        raise problem(Cause.WHICH_LAYOUT, *preferring(are_numbered, *answers))
+        is_likely = are_called or (are_numbered and height >= 2 * width)
+        raise problem(Cause.WHICH_LAYOUT, *preferring(is_likely, *answers))
     return False
 
 
@@ -248,7 +255,8 @@ def _numbers_the_items(name: str, rows: Rows) -> bool:
     are_counted = len(numbers) == len(ids) > 2 and all(b == a + 1 for a, b in pairwise(numbers))
     is_called = headers.hints(name) & (Hint.ITEM | Hint.RATER) == Hint.ITEM
     have_few_labels = 2 * len({label for row in others for label in row}) <= len(ids)
-    return len(others) > 1 and are_counted and (is_called or (have_few_labels and ids[0] == "1"))
+    is_bare = name in ("", "#") and ids[0] == "1" and have_few_labels
+    return len(others) > 1 and are_counted and (is_called or is_bare)
 
 
 def _words(line: str) -> list[str]:

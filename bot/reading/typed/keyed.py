@@ -7,7 +7,7 @@ import numpy as np
 import kappa
 from bot.limits import MAX_TOTAL
 from bot.options import Options
-from bot.problems import Cause, Choice, problem
+from bot.problems import Cause, Choice, preferring, problem
 from bot.reading import cells
 from bot.reading.contingency import CountBlock, tabulate
 from bot.reading.dataset import Reading
@@ -91,7 +91,7 @@ def _shares(figures: dict[str, str], options: Options) -> Shares:
     may_be_items = are_percent and "%" not in "".join(texts) and max(numbers) <= n != 100
     if may_be_items and max(numbers) <= 100 and numbers[0] % 1 == 0 and not options.unit:
         answers = Choice({"unit": "items"}), Choice({"unit": "percent"})
-        raise problem(Cause.COUNTS_OR_SHARES, *answers)
+        raise problem(Cause.COUNTS_OR_SHARES, *preferring(n < 100, *answers))
     whole = n if may_be_items and (options.unit == "items" or max(numbers) > 100) else 100
     shares = [
         value / whole if "%" in text or are_percent else value

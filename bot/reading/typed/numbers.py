@@ -6,6 +6,7 @@ import re
 from bot.problems import Cause, problem
 from bot.reading import cells
 from bot.reading.contingency import FOURFOLD
+from bot.reading.shares import most_of
 
 Rows = list[list[str]]
 _THIN_SPACE = re.compile(r"(?<=\d)[\u00a0\u202f\u2009\u2007](?=\d{3}(?!\d))")
@@ -61,7 +62,7 @@ def _with_spaces_as_marks(text: str) -> list[str]:
     sizes = [[float(digits) for digits in re.findall(r"\d+", " ".join(line))] for line in lines]
     # Two raters' measurements are alike item by item, as in 98 102 above 99 100.
     are_alike = len(lines) > 1 and len(set(map(len, sizes))) == 1
-    are_alike = are_alike and all(
+    are_alike = are_alike and most_of(
         max(own) < _ALIKE_WITHIN * min(own) for own in zip(*sizes, strict=True)
     )
     if is_table or are_alike or not re.search(r"[\n;/|]|, ", text):

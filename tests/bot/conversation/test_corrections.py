@@ -130,7 +130,11 @@ async def test_a_change_to_a_comparison_holds_for_both_halves(ana, wish, option)
 
 async def test_compare_takes_a_wish_and_tables_side_by_side(ana):
     assert "Linear" in (await ana.say(f"/compare linear kappa {TABLE} vs {OTHER}")).text
-    assert "0.7000 → 0.4000" in (await ana.say("/compare 40 10 | 20 5\n5 45 | 10 15")).text
+    side_by_side = "\n".join(map("|".join, zip(TABLE.split("/"), OTHER.split("/"), strict=True)))
+    assert (await ana.say(f"/compare {side_by_side}")).text == (
+        await ana.say(f"/compare {TABLE} vs {OTHER}")
+    ).text
+    assert "Send two tables" in (await ana.say("/compare 40 10 | 20 5\n5 45 | 10 15")).text
 
 
 async def test_a_word_problem_checks_the_figure_that_it_does_not_need(ana):

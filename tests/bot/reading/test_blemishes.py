@@ -121,8 +121,14 @@ def test_far_off_codes_among_scores(codes):
     assert result("", file)["kappa"] == pytest.approx(plain_kappa(SCORES))
 
 
-def test_a_scale_on_both_sides_of_zero_has_no_far_off_code():
-    assert ask("", as_csv([HEADER, *numbered(study(40, 2, [-2, 0, 2]))])).status == "result"
+@pytest.mark.parametrize("steps", [[-2, 0, 2], [-2, 1, 2], [-2, -1, 1, 2, 3], [0, 1, 2, 3, 8, 9]])
+def test_common_scores_are_no_far_off_codes(steps):
+    assert result("", as_csv([HEADER, *numbered(study(40, 2, steps))]))["n"] == 40
+
+
+def test_more_items_after_a_blank_row_are_no_tally():
+    rows = numbered(study(8, 2, [1, 2]) + study(8, 2, [5, 6, 7]))
+    assert ask("", as_csv([HEADER, *rows[:8], [], *rows[8:]])).figures["results"][0]["n"] == 16
 
 
 @pytest.mark.parametrize("as_text", [1, 30])
@@ -207,6 +213,8 @@ def test_a_percentage_without_its_sign_is_no_share():
 def test_another_numbering_after_the_raters_is_not_theirs():
     rows = [[n, *row, 41 - n] for n, row in enumerate(WORDS, 1)]
     assert result("", as_csv([[*HEADER, "Random ID"], *rows]))["n"] == 40
+    between = [[n, first, blinded, second] for n, first, second, blinded in rows]
+    assert result("", as_csv([["ID", "Rater 1", "Blinded ID", "Rater 2"], *between]))["n"] == 40
 
 
 def test_a_code_that_is_missing_in_one_variable_stays_a_score_in_another():

@@ -70,6 +70,8 @@ def test_blank_cells_keep_their_places(separator, is_tall, gaps):
         "20 (40%) 5 (10%)\n10 (20%) 15 (30%)",
         "40% (20) 10% (5)\n20% (10) 30% (15)",
         "20\t\t5\n10\t15",
+        "2 tests: TP 20 FN 5 FP 10 TN 15",
+        "kappa for 20 5 10 15\nRows are rater one\nColumns are rater two",
         "Predicted 0 Predicted 1\nActual 0 20 5\nActual 1 10 15",
         "2 000 500\n1 000 1 500",
         "1 200 300\n600 900",
@@ -115,6 +117,25 @@ def test_what_cannot_be_told_gets_no_number(text, status, words):
 )
 def test_measurements_are_no_thousands(text):
     assert result(f"level=continuous\n{text}")["n"] == 4
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "yes yes yes no\nyes yes no no\nyes no no no",
+        "n n n n n\ny n n n n\ny n y n n",
+        "Ana: 1 2 3 4 5 6 7 8\nRui: 1 1 3 3 5 5 3 1\nEva: 1 3 3 5 5 5 3 3",
+        "\n".join(f"{name}: y n {own}" for name, own in zip("ABCDEF", "ynyyny", strict=True)),
+    ],
+)
+def test_plain_lines_of_ratings_are_all_counted(text):
+    lines = [line.rpartition(":")[2].split() for line in text.splitlines()]
+    assert ask(text).status == "result"
+    assert result(text)["fleiss"] == pytest.approx(plain_kappa(list(zip(*lines, strict=True))))
+
+
+def test_the_items_names_above_two_lists():
+    assert result("Q1 Q2 Q3 Q4 Q5\ny y n y n\nn y n y n")["n"] == 5
 
 
 def test_a_patient_who_rates_is_a_rater():
