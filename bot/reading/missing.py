@@ -130,7 +130,7 @@ class _Variable:
         """The verdict on a code such as 99, which means missing if it lies far off the scale."""
         if not is_code_for_missing(value, self._ends):
             return Verdict.CATEGORY
-        if _pair_of(value, self._ends) and self._share_of(at) >= _COMMON_SHARE:
+        if _pair_of(value, self._ends) and 2 * self._share_of(at) >= _COMMON_SHARE:
             return Verdict.LIKELY_CATEGORY
         is_sure = value <= _SURE_SENTINEL and not self.options.level
         return Verdict.MISSING if is_sure else Verdict.LIKELY_MISSING

@@ -192,8 +192,11 @@ def _name_items(names: Sequence[str], rows: Rows, options: Options) -> bool:
     is_tall = height >= (width if are_numbered else max(_TALL, 2 * width))
     if height > 2 and (are_called or is_tall) and not any(own & Hint.RATER for own in hints):
         answers = Choice({"layout": "columns"}), Choice({"layout": "rows"})
-        is_likely = are_called or (are_numbered and height >= 2 * width)
-        raise problem(Cause.WHICH_LAYOUT, *preferring(is_likely, *answers))
+        is_likely = are_called or (
+            are_numbered and height >= 2 * width and not names[0][:2].isalpha()
+        )
+        table = [Choice({"layout": "table"})] if height == width and _are_numbers(rows) else []
+        raise problem(Cause.WHICH_LAYOUT, *preferring(is_likely, *answers), *table)
     return False
 
 
