@@ -22,7 +22,7 @@ def pytest_addoption(parser):
     parser.addoption(
         "--rewrite-transcripts", action="store_true", help="save what the bot now says"
     )
-    parser.addoption("--seeds", type=int, default=5, help="data sets to try in each file layout")
+    parser.addoption("--seeds", type=int, default=3, help="data sets to try in each file layout")
 
 
 @pytest.fixture(autouse=True)

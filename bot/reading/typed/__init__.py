@@ -2,7 +2,6 @@
 
 import math
 import re
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
@@ -10,23 +9,34 @@ from itertools import pairwise
 import numpy as np
 
 from bot.options import Options
-from bot.problems import Cause, Choice, preferring, problem
-from bot.reading import cells, counted, headers, orders
+from bot.problems import Cause, Choice, problem
+from bot.problems import preferring as preferring
+from bot.reading import cells, counted, orders
+from bot.reading import headers as headers
 from bot.reading.contingency import CountBlock, tabulate
 from bot.reading.cross_tables import tables_in
 from bot.reading.dataset import Attempt, Reading
 from bot.reading.grid import CodedGrid
-from bot.reading.headers import Hint
-from bot.reading.proposing.sources import extent_of
-from bot.reading.settling import read_columns, read_grids
+from bot.reading.headers import Hint as Hint
+from bot.reading.proposing.sources import extent_of as extent_of
+from bot.reading.settling import read_columns as read_columns
+from bot.reading.settling import read_grids as read_grids
 from bot.reading.shares import MOSTLY
 from bot.reading.typed.keyed import keyed, named_figures
-from bot.reading.typed.numbers import Rows, flat, is_square, lines_of, number_rows, rows_with_gaps
+from bot.reading.typed.numbers import (
+    Rows,
+    are_numbers,
+    flat,
+    is_square,
+    lines_of,
+    number_rows,
+    rows_with_gaps,
+)
+from bot.reading.typed.ratings import bare_ratings, named_ratings, numbers_the_items
 from bot.reading.typed.separators import separator_of, split
 
 _NAMED_LINE = re.compile(r"(?!\d+:\d\d\b)([^:]{1,60}?) ?: ?(.+)")
-_RULE = re.compile(r"(?![+-][ ;][+-]$)[-|:+= ]*")  # But + and - may name two categories.
-_TALL = 8  # So many short lines are items pasted from a sheet, not raters.
+_RULE = re.compile(r"[-|:+= ]*")
 _LARGEST_CODE = 10
 _ROWS_WITHOUT_TOTALS = 3  # of the smallest table, with its header
 
@@ -36,7 +46,7 @@ def read_text(text: str, options: Options) -> Attempt:
     if figures := named_figures(text):
         return _finished(keyed(figures, options), options)
     if options.layout != "table" and (rows := rows_with_gaps(text)):
-        return _bare_ratings(rows, replace(options, header=options.header or "no"))
+        return bare_ratings(rows, replace(options, header=options.header or "no"))
     if rows := number_rows(text):
         return _numbers(rows, options)
     lines = [
@@ -70,7 +80,7 @@ def _numbers(rows: Rows, options: Options) -> Attempt:
     block = _block(rows)
     if options.layout == "table" or (options.layout is None and _is_table(block)):
         return _finished(tabulate(block, options), options)
-    return _bare_ratings(rows, options)
+    return bare_ratings(rows, options)
 
 
 def _has_numbers_for_names(rows: Rows) -> bool:
@@ -107,7 +117,7 @@ def _lines(lines: list[str], options: Options) -> Attempt:
     if options.layout in (None, "table"):
         tables = tables_in(CodedGrid.of("", as_table))
         # Only the last line may be short, by its grand total.
-        counted = [len(row) for row in rows if _are_numbers([row[1:]]) and row[1:]]
+        counted = [len(row) for row in rows if are_numbers([row[1:]]) and row[1:]]
         is_even = len(set(counted[:-1])) <= 1 and len(rows[-1]) >= len(rows[-2]) - (
             len(rows) > _ROWS_WITHOUT_TOTALS
         )
@@ -124,14 +134,14 @@ def _lines(lines: list[str], options: Options) -> Attempt:
     are_named = all(cells.amount(row[0]) is None for row in rows) and width > 2
     lists = [row[1:] for row in rows]
     if are_named and (
-        _are_numbers(lists) or (rows[0][0].isalpha() and _numbers_the_items(rows[0][0], lists))
+        are_numbers(lists) or (rows[0][0].isalpha() and numbers_the_items(rows[0][0], lists))
     ):
         return _named_lines([row[0] for row in rows], [row[1:] for row in rows], options)
     if len({cells.normal_form(word) for row in rows for word in row}) == len(rows) * width or (
         len(rows) == width == 2
     ):
         raise problem(Cause.UNREADABLE)
-    return _bare_ratings(rows, options)
+    return bare_ratings(rows, options)
 
 
 def _without_side_titles(lines: list[str]) -> list[str]:
@@ -140,7 +150,7 @@ def _without_side_titles(lines: list[str]) -> list[str]:
     titles, names = set(header[::2]), header[1::2]
     are_titled = len(titles) == len({row[0] for row in body}) == 1 < len(names)
     are_titled &= len(set(header)) == len(names) + 1 and len(header) == 2 * len(names)
-    are_titled &= all(len(row) == len(names) + 2 for row in body) and _are_numbers(
+    are_titled &= all(len(row) == len(names) + 2 for row in body) and are_numbers(
         [row[2:] for row in body]
     )
     if are_titled and [row[1:2] for row in body] == [[name] for name in names]:
@@ -153,7 +163,7 @@ def _named_lines(names: list[str], rows: Rows, options: Options) -> Attempt:
         raise problem(Cause.UNEVEN_LINES)
     if all(map(_is_tally, rows)):
         raise problem(Cause.ONLY_MARGINS)
-    if _are_numbers(rows) and _is_table(_block(rows)) and options.layout in (None, "table"):
+    if are_numbers(rows) and _is_table(_block(rows)) and options.layout in (None, "table"):
         block = replace(_block(rows), rows=names)
         if options.layout or orders.are_categories(list(map(cells.normal_form, names))):
             return _finished(tabulate(block, options), options)
@@ -163,11 +173,7 @@ def _named_lines(names: list[str], rows: Rows, options: Options) -> Attempt:
             )
     if len(rows[0]) < 2:
         raise problem(Cause.UNREADABLE)
-    return (
-        _items(names, rows, options)
-        if _name_items(names, rows, options)
-        else _raters(names, rows, options)
-    )
+    return named_ratings(names, rows, options)
 
 
 def _is_tally(words: Sequence[str]) -> bool:
@@ -180,88 +186,6 @@ def _is_tally(words: Sequence[str]) -> bool:
     return is_large and takes_turns and are_labels and 2 * len(labels) == len(words)
 
 
-def _name_items(names: Sequence[str], rows: Rows, options: Options) -> bool:
-    """Whether each line is an item, and not a rater. If it may be either, ask."""
-    if options.layout:
-        return options.layout == "columns"
-    hints, (height, width) = list(map(headers.hints, names)), (len(rows), len(rows[0]))
-    are_called = all(own & (Hint.ITEM | Hint.RATER) == Hint.ITEM for own in hints)
-    if are_called and height > width:
-        return True
-    are_numbered = any(map(str.isdecimal, "".join(names)))
-    is_tall = height >= (width if are_numbered else max(_TALL, 2 * width))
-    if height > 2 and (are_called or is_tall) and not any(own & Hint.RATER for own in hints):
-        answers = Choice({"layout": "columns"}), Choice({"layout": "rows"})
-        is_likely = are_called or (
-            are_numbered and height >= 2 * width and not names[0][:2].isalpha()
-        )
-        table = [Choice({"layout": "table"})] if height == width and _are_numbers(rows) else []
-        raise problem(Cause.WHICH_LAYOUT, *preferring(is_likely, *answers), *table)
-    return False
-
-
-def _items(names: Sequence[str], rows: Rows, options: Options) -> Attempt:
-    header = ["#", *(str(rater + 1) for rater in range(len(rows[0])))]
-    return read_columns(
-        header, [[name, *row] for name, row in zip(names, rows, strict=True)], 1, options
-    )
-
-
-def _bare_ratings(rows: Rows, options: Options) -> Attempt:
-    height, width = len(rows), len(rows[0])
-    grid = CodedGrid.of("", rows)
-    if _are_numbers(rows):
-        options = replace(options, header=options.header or "no")
-    extent = extent_of(grid, 0, options)
-    has_header = extent is not None and bool(extent.source.header) and height > 2
-    has_header &= bool(options.header) or not _numbers_the_items("", rows)
-    if options.layout == "rows" or (options.layout is None and height <= width):
-        if (options.layout or not has_header) and _starts_with_names(rows, options):
-            return _raters([row[0] for row in rows], [row[1:] for row in rows], options)
-        if options.layout or not has_header:
-            names = ["#"] if _numbers_the_items("", rows) else []
-            names += [str(line + 1) for line in range(height - len(names))]
-            return _raters(names, rows, options)
-    if has_header or options.layout:
-        return read_grids([grid], options)
-    if height < max(_TALL, 2 * width):
-        raise problem(Cause.WHICH_LAYOUT, Choice({"layout": "rows"}), Choice({"layout": "columns"}))
-    return read_grids([grid], replace(options, layout="columns"))
-
-
-def _starts_with_names(rows: Rows, options: Options) -> bool:
-    """Whether each line's first word is a rater's name. If it may be a label, ask."""
-    if options.header:
-        return options.header == "yes"
-    first, rest = [row[0] for row in rows], [word for row in rows for word in row[1:]]
-    keys = set(map(cells.normal_form, first))
-    if len(keys) < len(rows) or keys & {*map(cells.normal_form, rest), *cells.MISSING_MARKS}:
-        return False
-    if all(word[:1].isupper() for word in first) and not any(word[:1].isupper() for word in rest):
-        return True
-    choices = Choice({"header": "yes"}, "yes"), Choice({"header": "no"}, "no")
-    raise problem(Cause.ARE_NAMES, *choices, names=first)
-
-
-def _raters(names: list[str], rows: Rows, options: Options) -> Attempt:
-    uses = Counter(map(cells.normal_name, names))
-    if len(uses) > 1 and (repeated := [n for n in names if uses[cells.normal_name(n)] > 1]):
-        raise problem(Cause.REPEATED_NAME, name=repeated[0])
-    described = int(_numbers_the_items(names[0], rows))
-    return read_columns(names, list(zip(*rows, strict=True)), described, options)
-
-
-def _numbers_the_items(name: str, rows: Rows) -> bool:
-    """Whether the first of these lines counts them. Ranks may too, but then the others' differ."""
-    ids, *others = rows
-    numbers = [int(found[1]) for text in ids if (found := re.fullmatch(r"\D*(\d{1,9})", text))]
-    are_counted = len(numbers) == len(ids) > 2 and all(b == a + 1 for a, b in pairwise(numbers))
-    is_called = headers.hints(name) & (Hint.ITEM | Hint.RATER) == Hint.ITEM
-    have_few_labels = 2 * len({label for row in others for label in row}) <= len(ids)
-    is_bare = name in ("", "#") and ids[0] == "1" and have_few_labels
-    return len(others) > 1 and are_counted and (is_called or is_bare)
-
-
 def _words(line: str) -> list[str]:
     """One rater's labels; in `1,5 2,5` the commas are decimal."""
     line = line.strip("[]() ;")
@@ -271,10 +195,6 @@ def _words(line: str) -> list[str]:
         return words
     marks = [mark for mark in ";|," if mark in line]
     return [word.strip() for word in split([line], marks[0] if marks else " ")[0]] if line else []
-
-
-def _are_numbers(rows: Rows | list[tuple[str, ...]]) -> bool:
-    return all(cells.amount(text) is not None for row in rows for text in row)
 
 
 def _block(rows: Rows) -> CountBlock:

@@ -44,7 +44,7 @@ def number_rows(text: str) -> Rows | None:
             reading = [split(row) for row in rows]
             if all(reading) and reading not in readings:
                 readings.append(reading)
-    numeric = [rows for rows in readings if all(_is_number(text) for row in rows for text in row)]
+    numeric = list(filter(are_numbers, readings))
     valid = [rows for rows in numeric if _is_shaped(rows) and not _has_decimals(rows)]
     if len(valid) > 1 and all(is_square(rows) for rows in valid):
         raise problem(Cause.AMBIGUOUS_MARKS)
@@ -95,6 +95,10 @@ def flat(rows: Rows) -> list[str] | None:
     """The numbers in order, if their lines say nothing about the table's shape."""
     is_flat = len(rows) == 1 or all(len(row) == 1 for row in rows)
     return [text for row in rows for text in row] if is_flat else None
+
+
+def are_numbers(rows: Rows) -> bool:
+    return all(_is_number(text) for row in rows for text in row)
 
 
 def is_square(rows: Rows) -> bool:

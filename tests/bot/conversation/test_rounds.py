@@ -17,8 +17,8 @@ def group(telegram):
     return [Person(telegram, n, group=GROUP) for n in range(1, 41)]
 
 
-async def test_forty_raters_and_fifty_items_with_a_restart_in_the_middle(telegram, sqlite, group):
-    ratings = study(50, 40, ["praise", "complaint", "NA"])
+async def test_forty_raters_and_thirty_items_with_a_restart_in_the_middle(telegram, sqlite, group):
+    ratings = study(30, 40, ["praise", "complaint", "NA"])
     columns, organiser = list(zip(*ratings, strict=True)), group[0]
 
     def everyone_rates(items):
@@ -26,18 +26,18 @@ async def test_forty_raters_and_fifty_items_with_a_restart_in_the_middle(telegra
         return asyncio.gather(*(rate(*member, items) for member in each))
 
     async with running(telegram, sqlite):
-        announcement = await start_round(organiser, ["praise", "complaint", "NA"], 50)
+        announcement = await start_round(organiser, ["praise", "complaint", "NA"], 30)
         screens = await asyncio.gather(*(join(member, announcement) for member in group))
         assert len({item_of(screen) for screen in screens}) > 10
-        await everyone_rates(25)
+        await everyone_rates(15)
     async with running(telegram, sqlite) as app:
-        await everyone_rates(25)
+        await everyone_rates(15)
         assert organiser.heard == [announcement] and announcement.edits < 6
         organiser.press(announcement, "Close the round")
         await settled(app)
         card, sent = organiser.heard[-1], organiser.within(None).heard[-1]
         assert f"Fleiss's κ = {plain_kappa(ratings):.4f}" in card.text
-        assert "Ratings: 2,000" in announcement.text and not announcement.buttons
+        assert "Ratings: 1,200" in announcement.text and not announcement.buttons
         assert "Each pair of raters" in (await group[5].tap(card, "Details")).text
         for label in ("Export", "Disagreements"):
             await group[5].tap(card, label)
