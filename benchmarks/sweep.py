@@ -17,6 +17,7 @@ import kappa
 from benchmarks.library import WORDS, panel
 from benchmarks.studies import STUDIES, as_csv, words
 from benchmarks.timing import seconds, shown
+from bot.conversation import working
 from bot.reply import action
 from tests.support.fake_telegram import FakeTelegram
 from tests.support.people import AT, Person
@@ -30,6 +31,7 @@ MEMBERS = 40
 
 @asynccontextmanager
 async def warm_bot():
+    working.LONG_WAIT_SECONDS = 600  # Its notice would pass for the reply.
     with tempfile.TemporaryDirectory() as folder:
         database = f"sqlite:///{folder}/bot.db"
         async with FakeTelegram() as telegram, running(telegram, database) as app:

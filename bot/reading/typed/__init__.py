@@ -10,17 +10,11 @@ import numpy as np
 
 from bot.options import Options
 from bot.problems import Cause, Choice, problem
-from bot.problems import preferring as preferring
 from bot.reading import cells, counted, orders
-from bot.reading import headers as headers
 from bot.reading.contingency import CountBlock, tabulate
 from bot.reading.cross_tables import tables_in
 from bot.reading.dataset import Attempt, Reading
 from bot.reading.grid import CodedGrid
-from bot.reading.headers import Hint as Hint
-from bot.reading.proposing.sources import extent_of as extent_of
-from bot.reading.settling import read_columns as read_columns
-from bot.reading.settling import read_grids as read_grids
 from bot.reading.shares import MOSTLY
 from bot.reading.typed.keyed import keyed, named_figures
 from bot.reading.typed.numbers import (
