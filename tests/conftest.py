@@ -1,4 +1,6 @@
+import multiprocessing.util
 import os
+import tempfile
 import uuid
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -23,6 +25,16 @@ def pytest_addoption(parser):
         "--rewrite-transcripts", action="store_true", help="save what the bot now says"
     )
     parser.addoption("--seeds", type=int, default=3, help="data sets to try in each file layout")
+
+
+@pytest.fixture(autouse=True, scope="session")
+def own_temporary_folder(tmp_path_factory):
+    """A /forget erases its user's uploads there, and tests in another process have the same ids."""
+    tmp_path_factory.getbasetemp()  # These two outlive it, and stay outside.
+    multiprocessing.util.get_temp_dir()
+    with tempfile.TemporaryDirectory() as folder, pytest.MonkeyPatch.context() as patch:
+        patch.setattr(tempfile, "tempdir", folder)
+        yield
 
 
 @pytest.fixture(autouse=True)
