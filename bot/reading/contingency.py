@@ -22,6 +22,7 @@ _FLOAT_NOISE = 1e-13
 _ROUNDED_TOTAL = 0.2  # per cent
 _WHOLES = {1: 0.02, 100: 0.3}  # what shares add up to, give or take their rounding
 _LEAST_TOTAL = 10  # Smaller counts add up by chance.
+LARGEST_CODE = 10  # Larger numbers are rather counts than ratings.
 FOURFOLD = 4  # the cells of the smallest table
 
 

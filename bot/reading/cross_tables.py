@@ -11,7 +11,13 @@ import numpy as np
 
 from bot.limits import MAX_CATEGORIES
 from bot.reading import cells, headers, orders
-from bot.reading.contingency import MOST_LOPSIDED, CountBlock, matched_names, share_names
+from bot.reading.contingency import (
+    LARGEST_CODE,
+    MOST_LOPSIDED,
+    CountBlock,
+    matched_names,
+    share_names,
+)
 from bot.reading.grid import Grid, Row
 from bot.reading.headers import Hint
 
@@ -21,7 +27,6 @@ _LIKELY = 5.0
 BARE = 0.2  # A bare square of small numbers is a table or ratings.
 _UNLIKELY = 0.1
 _EMPTY_COUNTS = ("", "-", ".", "–", "—")
-_LARGEST_CODE = 10
 _MOST_EXTRA = 4  # rows or columns of totals and shares
 _BRACKETED_SHARE = re.compile(r"(?<=\d) ?\([\d.,]+ ?%?\)$")
 _SHARE_ROW = re.compile(r"^%|^expected\b|^(row|col|column) ?%", re.IGNORECASE)
@@ -186,7 +191,7 @@ def _score(block: CountBlock) -> float:
     ):
         return _LIKELY
     # Small numbers are as likely to be codes, so a question follows.
-    is_large = block.values.max() > _LARGEST_CODE and (block.values == block.values.round()).all()
+    is_large = block.values.max() > LARGEST_CODE and (block.values == block.values.round()).all()
     is_diagonal = block.values.trace() > _HEAVY_DIAGONAL * block.values.sum() / height
     if is_large and (height == 2 or is_diagonal):
         return _LIKELY

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from bot.problems import Cause, Choice, problem
 from bot.reading import cells
-from bot.reading.contingency import FOURFOLD
+from bot.reading.contingency import FOURFOLD, LARGEST_CODE
 from bot.reading.prose import lists, markup
 from bot.reading.prose.cell_names import CELL_KINDS, named_figures_in
 from bot.reading.prose.figures import figure_tokens, numbers_in
@@ -29,7 +29,6 @@ from bot.reading.typed.numbers import is_square, number_rows
 _WITHIN_A_RUN = re.compile(r"[\s,;/|\[\](){}-]*")
 _DASHED = re.compile(r"\d+(?: ?- ?\d+){3,}|\d+(?:-| - )\d+[\s,;/]+\d+(?:-| - )\d+")
 _YEARS = range(1900, 2101)
-_LARGEST_CODE = 10
 _NEAR = 2  # tokens, between a word such as "pages" and its numbers
 
 
@@ -137,7 +136,7 @@ def _table(
 def _is_counts(text: str) -> bool:
     """Whether it is a table by itself, and no list of ratings."""
     counts = [cells.amount(word) or 0 for word in re.findall(r"\d+", text)]
-    return len(counts) == FOURFOLD and max(counts) > _LARGEST_CODE
+    return len(counts) == FOURFOLD and max(counts) > LARGEST_CODE
 
 
 def _heads_lists(run: Sequence[Token], below: str) -> bool:

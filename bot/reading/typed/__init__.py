@@ -11,7 +11,7 @@ import numpy as np
 from bot.options import Options
 from bot.problems import Cause, Choice, problem
 from bot.reading import cells, counted, orders
-from bot.reading.contingency import CountBlock, tabulate
+from bot.reading.contingency import LARGEST_CODE, CountBlock, tabulate
 from bot.reading.cross_tables import tables_in
 from bot.reading.dataset import Attempt, Reading
 from bot.reading.grid import CodedGrid
@@ -31,7 +31,6 @@ from bot.reading.typed.separators import separator_of, split
 
 _NAMED_LINE = re.compile(r"(?!\d+:\d\d\b)([^:]{1,60}?) ?: ?(.+)")
 _RULE = re.compile(r"[-|:+= ]*")
-_LARGEST_CODE = 10
 _ROWS_WITHOUT_TOTALS = 3  # of the smallest table, with its header
 
 
@@ -90,7 +89,7 @@ def _is_table(block: CountBlock) -> bool:
     """Whether the numbers are a square, with or without one line of totals."""
     values = block.values if len(block.values) >= len(block.values.T) else block.values.T
     has_totals = len(values) == len(values.T) + 1 and (values[:-1].sum(axis=0) == values[-1]).all()
-    return len(values) == len(values.T) or bool(has_totals and values.max() > _LARGEST_CODE)
+    return len(values) == len(values.T) or bool(has_totals and values.max() > LARGEST_CODE)
 
 
 def _lines(lines: list[str], options: Options) -> Attempt:
@@ -161,7 +160,7 @@ def _named_lines(names: list[str], rows: Rows, options: Options) -> Attempt:
         block = replace(_block(rows), rows=names)
         if options.layout or orders.are_categories(list(map(cells.normal_form, names))):
             return _finished(tabulate(block, options), options)
-        if block.values.max() > _LARGEST_CODE and options.level != "continuous":
+        if block.values.max() > LARGEST_CODE and options.level != "continuous":
             raise problem(
                 Cause.WHICH_LAYOUT, Choice({"layout": "table"}), Choice({"layout": "rows"})
             )
@@ -176,7 +175,7 @@ def _is_tally(words: Sequence[str]) -> bool:
     labels = [word for word, is_count in zip(words, are_counts, strict=True) if not is_count]
     takes_turns = all(first != second for first, second in pairwise(are_counts))
     are_labels = len(set(labels) - cells.MISSING_MARKS) == len(labels) > 1
-    is_large = any((cells.amount(word) or 0) > _LARGEST_CODE for word in words)
+    is_large = any((cells.amount(word) or 0) > LARGEST_CODE for word in words)
     return is_large and takes_turns and are_labels and 2 * len(labels) == len(words)
 
 
