@@ -77,7 +77,8 @@ ROLES = (
     "cluster",
     "duplicates",
 )
-_NAMING_COLUMNS = ("item", "rater", "label", "occasion", "count")
+# These give a column another role, so an accepted reading's roles are proposed anew.
+NAMING_COLUMNS = ("item", "rater", "label", "occasion", "count")
 _CUMULATIVE = ("merge", "missing", "gaps", "keep", "without")
 POSITIONAL = ("order", "level", *_CUMULATIVE)  # They may point at labels, variables or raters.
 _AS_PERCENT = {".9": "90", ".90": "90", ".95": "95", ".99": "99"}
@@ -250,7 +251,7 @@ def updated(words: Mapping[str, str], changes: Mapping[str, str]) -> dict[str, s
     }
     result = combined(kept, stated)
     has_positions = any("#" in result.get(name, "") for name in POSITIONAL if name != "without")
-    may_move = changes.keys() & {*EXTENT, *_NAMING_COLUMNS} or (
+    may_move = changes.keys() & {*EXTENT, *NAMING_COLUMNS} or (
         has_positions and changes.keys() & {"raters", "reading"}
     )
     basis = words.get("basis") or changes.get("basis") or (may_move and words.get("reading"))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.options import Options, bad_option
+from bot.options import NAMING_COLUMNS, Options, bad_option
 from bot.problems import Cause, Choice, Problem
 from bot.reading import cells, edits
 from bot.reading.applying import apply
@@ -97,14 +97,7 @@ def _in_full(typed: str, names: Sequence[str]) -> str:
 def _asks_for_other_roles(spec: Spec, frame: Frame, options: Options) -> bool:
     columns = [cells.position(name, frame.names) for name in options.raters]
     names_columns = bool(columns) and None not in columns and not spec.having(Use.RATER)
-    return bool(
-        names_columns
-        or options.item
-        or options.rater
-        or options.label
-        or options.occasion
-        or options.count
-    )
+    return names_columns or any(getattr(options, name) for name in NAMING_COLUMNS)
 
 
 def _applied(spec: Spec, ranking: Ranking, grids: Sequence[Grid], options: Options) -> Attempt:
